@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
 from functools import cached_property, lru_cache, partial
-from itertools import count, product, takewhile
+from itertools import chain, count, product, takewhile
 from operator import call
+from struct import iter_unpack
 from typing import NamedTuple
 
 from curveproof.engine import _native
@@ -104,13 +105,18 @@ class Engine:
         With no `algorithm`, the fastest goes first, and the default redoes what that rejects.
         """
         quick = None if algorithm else self._quickest.get(routine)
-        results = self._run_in_threads(routine, algorithm or quick, k, l, p, q)
-        if quick and (again := [i for i, point in enumerate(results) if point[0] == REJECTED]):
+        out = self._run_in_threads(routine, algorithm or quick, k, l, p, q)
+        results, tags = self._split(out), out[:: len(self.curve.generator)]
+        if quick and REJECTED in tags:
+            again = [index for index, tag in enumerate(tags) if tag == REJECTED]
             scalars, points = [k[i] for i in again], [p[i] for i in again]
             redone = self._run_in_threads(routine, None, scalars, (), points, ())
-            for index, point in zip(again, redone, strict=True):
+            for index, point in zip(again, self._split(redone), strict=True):
                 results[index] = point
         return results
+
+    def _split(self, records: bytes) -> list[Point]:
+        return list(chain.from_iterable(iter_unpack(f"{len(self.curve.generator)}s", records)))
 
     def _run_in_threads(
         self,
@@ -120,18 +126,15 @@ class Engine:
         l: Sequence[int],
         p: Sequence[Point],
         q: Sequence[Point],
-    ) -> list[Point]:
+    ) -> bytes:
         cases = max(len(k), len(p))
         share = max(-(-cases // THREADS), SMALLEST_SHARE) if k else cases
         if cases <= share:
-            out = self.packed_call(routine, algorithm, k, l, p, q)()
-        else:
-            parts = (slice(at, at + share) for at in range(0, max(cases, len(l), len(q)), share))
-            calls = [self.packed_call(routine, algorithm, k[s], l[s], p[s], q[s]) for s in parts]
-            with ThreadPoolExecutor(len(calls)) as pool:
-                out = b"".join(pool.map(call, calls))
-        size = len(self.curve.generator)
-        return [out[at : at + size] for at in range(0, len(out), size)]
+            return self.packed_call(routine, algorithm, k, l, p, q)()
+        parts = (slice(at, at + share) for at in range(0, max(cases, len(l), len(q)), share))
+        calls = [self.packed_call(routine, algorithm, k[s], l[s], p[s], q[s]) for s in parts]
+        with ThreadPoolExecutor(len(calls)) as pool:
+            return b"".join(pool.map(call, calls))
 
     def packed_call(
         self,

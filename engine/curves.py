@@ -46,7 +46,9 @@ class Curve:
         self.twist_order: int = 2 * self.field.p**self.field.degree + 2 - self.order * self.cofactor
         self.scalar_size = byte_length(self.order)
         x, y = (parse_element(entry["generator"][key]) for key in "xy")
+        self._x, self._y = slice(1, 1 + self.field.size), slice(1 + self.field.size, None)
         self.generator = self.point(x, y)
+        self.origin = self.point(0, 0)
         self.infinity = self.point(0, 0, INFINITY)
         self.neutral = self.point(0, 1) if self.model is Model.EDWARDS else self.infinity
 
@@ -57,10 +59,10 @@ class Curve:
         return bytes([tag]) + self.field.to_bytes(x) + self.field.to_bytes(y)
 
     def x_bytes(self, point: Point) -> bytes:
-        return point[1 : 1 + self.field.size]
+        return point[self._x]
 
     def y_bytes(self, point: Point) -> bytes:
-        return point[1 + self.field.size :]
+        return point[self._y]
 
     def coordinates(self, point: Point) -> tuple[Element, Element]:
         read = self.field.from_bytes

@@ -70,8 +70,9 @@ class Field:
 
     def to_bytes(self, value: Element) -> bytes:
         """Without reducing, so that a test can hold a value of p or more."""
+        c0, c1 = parts(value)
         width = len(self._p_bytes)
-        return b"".join(part.to_bytes(width) for part in parts(value)[: self.degree])
+        return c0.to_bytes(width) + c1.to_bytes(width) if self.degree == 2 else c0.to_bytes(width)
 
     def from_bytes(self, data: bytes) -> Element:
         if self.degree == 1:
@@ -95,5 +96,7 @@ class Field:
     def is_canonical(self, data: bytes) -> bool:
         """Whether every number in a run of elements is below p."""
         limit = self._p_bytes
-        width = len(limit)
-        return all(data[at : at + width] < limit for at in range(0, len(data), width))
+        while data < limit:  # equal as far as p goes, but longer, compares as more
+            if not (data := data[len(limit) :]):
+                return True
+        return False

@@ -26,20 +26,22 @@ def read_input(name: str, text: str) -> bytes:
         value = hex_bytes(text)
     except ValueError:
         raise BadDocumentError(f"{name} is not hex of whole bytes") from None
-    if len(value) > (limit := MAX_SCALAR_BYTES if name in SCALARS else MAX_INPUT_BYTES):
+    if len(value) > MAX_SCALAR_BYTES and (name in SCALARS or len(value) > MAX_INPUT_BYTES):
+        limit = MAX_SCALAR_BYTES if name in SCALARS else MAX_INPUT_BYTES
         raise PastLimitError(f"{name} has {len(value)} bytes, and the limit is {limit}")
     return value
 
 
 def read_inputs(op: Operation, given: Mapping[str, str]) -> Inputs:
     """Where there is a message, the digest is computed from it and not read."""
-    derived = "digest" if "msg" in op.inputs and "hash" in op.inputs else ""
+    inputs = {}
     try:
-        inputs = {name: read_input(name, given[name]) for name in op.inputs if name != derived}
+        for name in op.free_inputs:
+            inputs[name] = read_input(name, given[name])
     except KeyError as error:
         raise BadDocumentError(f"{op.name} needs the input {error}") from None
-    if derived:
-        inputs[derived] = digest_of(inputs["hash"].decode(), inputs["msg"])
+    if "hash" in inputs and "msg" in inputs:
+        inputs["digest"] = digest_of(inputs["hash"].decode(), inputs["msg"])
     return inputs
 
 

@@ -82,6 +82,16 @@ def named_key(curve_oid: str, point: bytes) -> PublicKey:
     return PublicKey(oid(EC_PUBLIC_KEY), oid(curve_oid), point)
 
 
+@cache
+def _named_header(curve_oid: str, size: int) -> bytes:
+    return named_key(curve_oid, bytes(size)).write()[:-size]
+
+
+def plain_key(data: bytes, curve_oid: str, size: int) -> bytes | None:
+    """Without parsing: the point, if this is the DER of `named_key` with one of this size."""
+    return data[-size:] if data[:-size] == _named_header(curve_oid, size) else None
+
+
 def read_public_key(data: bytes) -> PublicKey:
     identifier, bits = read_pair(data)
     if not bits or bits[0] != BIT_STRING or bits[1][:1] != b"\0":

@@ -1,6 +1,7 @@
 """Reading JSON that people bring, and the value types of the contract."""
 
 import json
+from binascii import unhexlify
 from typing import Annotated, TypeVar
 
 from pydantic import (
@@ -32,7 +33,10 @@ class PastLimitError(BadDocumentError):
 
 
 def hex_bytes(text: str) -> bytes:
-    return bytes.fromhex(text[2:] if text.startswith(("0x", "0X")) else text)
+    try:
+        return unhexlify(text)
+    except ValueError:  # as people type it: after 0x, or with spaces
+        return bytes.fromhex(text[2:] if text.startswith(("0x", "0X")) else text)
 
 
 def normal_hex(text: str) -> str:

@@ -2,12 +2,13 @@
 
 from typing import Literal
 
-from curveproof.engine.curves import EVEN, INFINITY, REJECTED, Curve, Model, Point
+from curveproof.engine.curves import AFFINE, EVEN, INFINITY, REJECTED, Curve, Model, Point
 from curveproof.vectors.points import encode_point, origin_is_infinity, read_point
 from curveproof.vectors.trial import RejectedError, Steps, Trial, decode, ladder, mul
 from curveproof.vectors.twists import twist_cofactor
 
 Order = Literal["prime", "small", "mixed"]
+AFFINE_TAG, EVEN_TAG = bytes([AFFINE]), bytes([EVEN])
 
 
 def read_scalar(trial: Trial, data: bytes) -> int:
@@ -19,11 +20,13 @@ def read_scalar(trial: Trial, data: bytes) -> int:
 
 
 def read_private_key(trial: Trial, data: bytes) -> int:
-    k = int.from_bytes(data)
-    trial.note("oversize-scalar", len(data) > trial.curve.scalar_size)
-    if k % trial.curve.order == 0:
-        raise RejectedError("zero-private-key")
-    trial.note("unreduced-private-key", k > trial.curve.order)
+    curve, k = trial.curve, int.from_bytes(data)
+    if len(data) > curve.scalar_size:
+        trial.note("oversize-scalar")
+    if not 0 < k < curve.order:
+        if k % curve.order == 0:
+            raise RejectedError("zero-private-key")
+        trial.note("unreduced-private-key")
     return k
 
 
@@ -74,7 +77,7 @@ def raw_result(trial: Trial, point: Point) -> bytes:
     if point == curve.neutral:
         trial.note("infinity-result")
         if origin_is_infinity(curve):
-            trial.also.append(curve.point(0, 0))
+            trial.also.append(curve.origin)
     return encode_point(curve, point)
 
 
@@ -84,12 +87,12 @@ def read_x(trial: Trial, data: bytes) -> Point:
         raise RejectedError("malformed")
     if not curve.field.is_canonical(data):
         trial.note("non-canonical-x" if curve.model is Model.MONTGOMERY else "non-canonical")
-    return curve.point(curve.field.from_bytes(data))
+    return AFFINE_TAG + data + bytes(len(data))
 
 
 def is_on_twist(point: Point) -> Steps[bool]:
     """Points of order 2 are on both the curve and its twist, and count as on the curve."""
-    return (yield decode(bytes([EVEN]) + point[1:]))[0] == REJECTED
+    return (yield decode(EVEN_TAG + point[1:]))[0] == REJECTED
 
 
 def order_on_x_line(trial: Trial, point: Point) -> Steps[Order]:

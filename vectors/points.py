@@ -38,41 +38,37 @@ def origin_is_infinity(curve: Curve) -> bool:
 def read_point(trial: Trial, data: bytes, out_of_range: str) -> Steps[Point]:
     """A point of the curve. `out_of_range` is the flag for a coordinate of p or more."""
     curve = trial.curve
-    if is_rfc_8032(curve):
+    if curve.name in RFC_8032_SIZES:
         return (yield from read_rfc_8032(trial, data, "non-canonical"))
-    if data == b"\0" and curve.model is Model.WEIERSTRASS:
+    if len(data) == len(curve.origin) and data[0] == AFFINE:
+        record = data
+    elif data == b"\0" and curve.model is Model.WEIERSTRASS:
         return curve.infinity
-    record = _to_record(trial, data)
-    trial.note(out_of_range, not curve.field.is_canonical(record[1:]))
-    if record == curve.point(0, 0) and origin_is_infinity(curve):
+    else:
+        record = _other_form(trial, data)
+    if record == curve.origin and origin_is_infinity(curve):
         trial.note("infinity-as-origin")
         return curve.infinity
-    point = yield from _on_curve(record)
-    if record[0] == ODD and compress_point(curve, point)[0] != ODD:
-        trial.note("negative-zero")
-    return point
-
-
-def _on_curve(record: Point) -> Steps[Point]:
     point = yield decode(record)
-    if point[0] == REJECTED:
-        raise RejectedError("off-curve")
+    if point != record:  # the engine gives back a reduced point of the curve as it is
+        trial.note(out_of_range, not curve.field.is_canonical(record[1:]))
+        if point[0] == REJECTED:
+            raise RejectedError("off-curve")
+        trial.note("negative-zero", record[0] == ODD and compress_point(curve, point)[0] != ODD)
     return point
 
 
-def _to_record(trial: Trial, data: bytes) -> Point:
+def _other_form(trial: Trial, data: bytes) -> Point:
     curve = trial.curve
     size, prime_field = curve.field.size, curve.field.degree == 1
     # Over a field of one byte, x‖y is as long as a compressed point, and that reading wins.
     if len(data) == 2 * size > 2:
         trial.note("bare-coordinates")
         return bytes([AFFINE]) + data
-    if len(data) == 1 + 2 * size:
-        if data[0] == AFFINE:
-            return data
-        if curve.model is Model.WEIERSTRASS and prime_field and data[0] == HYBRID[data[-1] & 1]:
-            trial.note("hybrid")
-            return bytes([AFFINE]) + data[1:]
+    may_be_hybrid = curve.model is Model.WEIERSTRASS and prime_field
+    if len(data) == 1 + 2 * size and may_be_hybrid and data[0] == HYBRID[data[-1] & 1]:
+        trial.note("hybrid")
+        return bytes([AFFINE]) + data[1:]
     if len(data) == 1 + size and data[0] in (EVEN, ODD) and prime_field:
         trial.note("compressed")
         edwards = curve.model is Model.EDWARDS
@@ -86,6 +82,8 @@ def read_rfc_8032(trial: Trial, data: bytes, non_canonical: str) -> Steps[Point]
     sign, y = divmod(int.from_bytes(data, "little"), 1 << 8 * size - 1)
     if len(data) != size or y.bit_length() > curve.field.p.bit_length():
         raise RejectedError("malformed")
-    point = yield from _on_curve(curve.point(0, y, EVEN | sign))
+    point = yield decode(curve.point(0, y, EVEN | sign))
+    if point[0] == REJECTED:
+        raise RejectedError("off-curve")
     trial.note(non_canonical, encode_point(curve, point) != data)
     return point

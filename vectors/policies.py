@@ -47,10 +47,12 @@ class Policy:
 
     def verdict(self, flags: Iterable[str]) -> Verdict:
         """Of a case with these flags, whichever policy its suite was built under."""
-        verdicts = {self.rules.get(flag) or FLAGS[flag].verdict for flag in flags}
-        if "invalid" in verdicts:
-            return "invalid"
-        return "acceptable" if "acceptable" in verdicts else "valid"
+        worst: Verdict = "valid"
+        for flag in flags:
+            verdict = self.rules.get(flag) or FLAGS[flag].verdict
+            if worst != "invalid" and verdict != "valid":
+                worst = verdict
+        return worst
 
 
 DEFAULT_POLICY = Policy("default", {})

@@ -4,10 +4,12 @@ A judging function is a generator: `point = yield mul(k, p)` hands the engine a 
 waits. `judge_all` gathers the waiting requests of every case and runs each kind as one batch.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping
+from itertools import repeat
+from operator import itemgetter
 from typing import Any, TypeVar
+
+from msgspec import Struct, field
 
 from curveproof.engine.arithmetic import engine_for
 from curveproof.engine.curves import Curve, Point
@@ -63,8 +65,7 @@ class RejectedError(Exception):
     """The case has no result at all. The argument is the flag that says why."""
 
 
-@dataclass(slots=True)
-class Trial:
+class Trial(Struct):
     """One case: what has been found out about it, and in the end its output, if it has one."""
 
     curve: Curve
@@ -81,31 +82,42 @@ class Trial:
 Judge = Callable[..., Steps[Output]]
 
 
+def _batches(curve: Curve, requests: Collection[Request]) -> Iterator[list[Request]]:
+    usual = 1 << 8 * curve.scalar_size
+    for routine in set(map(itemgetter(0), requests)):
+        batch = [request for request in requests if request[0] == routine]
+        # A long scalar would slow the whole batch down to its own pace.
+        if batch[0][1][0] == "k" and (long := [request for request in batch if request[2] >= usual]):
+            yield long
+            batch = [request for request in batch if request[2] < usual]
+        if batch:
+            yield batch
+
+
 def answer(curve: Curve, requests: Iterable[Request], answers: Answers) -> None:
     """Adds to `answers` those that it lacks."""
-    usual = 1 << 8 * curve.scalar_size
-    batches = defaultdict(list)
-    for request in set(requests).difference(answers):
-        # A long scalar would slow the whole batch down to its own pace.
-        batches[request[0], request[1][0] == "k" and request[2] >= usual].append(request)
-    for batch in batches.values():
-        routines, names, *columns = zip(*batch, strict=True)
-        operands: dict[str, Any] = dict(zip(names[0], columns, strict=True))
-        answers.update(zip(batch, engine_for(curve).run(routines[0], **operands), strict=True))
+    for batch in _batches(curve, list(set(requests).difference(answers))):
+        routine, names = batch[0][:2]
+        operands: dict[str, Any] = {
+            name: list(map(itemgetter(at), batch)) for at, name in enumerate(names, 2)
+        }
+        answers.update(zip(batch, engine_for(curve).run(routine, **operands), strict=True))
 
 
-def _finish(curve: Curve, started: list[tuple[Trial, Steps[Output]]], answers: Answers) -> None:
-    waiting: list[tuple[Trial, Steps[Output], Any]] = [(*case, None) for case in started]
+def _finish(curve: Curve, waiting: list[tuple[Trial, Steps[Output]]], answers: Answers) -> None:
+    replies: Iterable[Any] = repeat(None)
     while waiting:
-        ready, waiting = waiting, []
-        for trial, steps, request in ready:
+        ready, waiting, requests = waiting, [], []
+        for case, reply in zip(ready, replies, strict=False):
             try:
-                waiting.append((trial, steps, steps.send(request and answers[request])))
+                requests.append(case[1].send(reply))
+                waiting.append(case)
             except StopIteration as done:
-                trial.out = done.value
+                case[0].out = done.value
             except RejectedError as rejection:
-                trial.note(*rejection.args)
-        answer(curve, [request for _, _, request in waiting], answers)
+                case[0].note(*rejection.args)
+        answer(curve, requests, answers)
+        replies = map(answers.__getitem__, requests)
 
 
 def judge_all(
@@ -113,7 +125,7 @@ def judge_all(
 ) -> list[Trial]:
     """`answers` lets the suites of one curve share the engine's work."""
     inputs = list(cases)
-    trials = [Trial(curve) for _ in inputs]
+    trials = list(map(Trial, repeat(curve, len(inputs))))
     for start in range(0, len(trials), CASES_AT_ONCE):
         part = slice(start, start + CASES_AT_ONCE)
         started = [(t, judge(t, **i)) for t, i in zip(trials[part], inputs[part], strict=True)]

@@ -1,4 +1,4 @@
-"""Measures what vectors cost: python tests/benchmarks/vector_budgets.py [single|all|validate]..."""
+"""What vectors cost: python tests/benchmarks/vector_budgets.py [single|all|validate|seeds]..."""
 
 import json
 import resource
@@ -7,9 +7,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
-from curveproof.engine.arithmetic import engine_for
+from curveproof.engine import _native
 from curveproof.engine.catalogue import find_curve
 from curveproof.vectors.suites import render_suite
 from curveproof.vectors.validation import validate
@@ -25,6 +27,11 @@ SINGLE = [
     ("ted1271gls", "mul_double"),
     ("brainpoolP512r1", "ecdsa_verify_digest"),
     ("wei448", "ecdsa_verify_digest"),
+]
+VALIDATED = [
+    *((curve, "ecdh") for curve in ("P-256", "P-384", "P-521", "secp256k1", "brainpoolP256r1")),
+    *((curve, "ecdh") for curve in ("w-256-mers", "ed-256-mers", "m-256-mers", "chs-1271")),
+    ("X25519", "xdh"),
 ]
 
 
@@ -55,30 +62,44 @@ def everything():
     print(f"files: median {statistics.median(sizes):.2f} MB, most {max(sizes):.2f}, {over} over 2")
 
 
-def cpu_time(work, *args, **options):
-    times = []
-    for _ in range(3):
+def in_engine(work):
+    """CPU seconds of the work: in all, and within the engine's C on any thread."""
+    native, spent = _native.run, []
+
+    def timed(*args):
+        start = time.thread_time()
+        out = native(*args)
+        spent.append(time.thread_time() - start)
+        return out
+
+    with patch.object(_native, "run", timed):
         start = time.process_time()
-        work(*args, **options)
-        times.append(time.process_time() - start)
-    return min(times)
+        work()
+        return time.process_time() - start, sum(spent)
 
 
 def validation():
-    curve = find_curve("secp256r1")
-    files = [json.loads(render_suite(curve, "ecdh", str(seed))) for seed in range(10)]
-    tests = [case for file in files for case in file["tests"]]
-    one, ten = (json.dumps(file).encode() for file in (files[0], {**files[0], "tests": tests}))
-    short, long = cpu_time(validate, one), cpu_time(validate, ten)
-    print(f"validating {len(tests) // 10} cases: {short:.3f} s; ten times as many: {long:.3f} s")
-    valid = [case["in"] for case in tests if case["result"] == "valid"]
-    scalars = [int(given["private"], 16) for given in valid]
-    points = [bytes.fromhex(given["public"]) for given in valid]
-    engine = cpu_time(engine_for(curve).run, "mul", k=scalars, p=points)
-    print(f"the engine alone, on the valid ones: {engine / long:.0%} of that")
+    files = {f"{curve} {op}": render_suite(find_curve(curve), op) for curve, op in VALIDATED}
+    seeds = [json.loads(render_suite(find_curve("P-256"), "ecdh", str(n))) for n in range(10)]
+    tests = [case for file in seeds for case in file["tests"]]
+    files["P-256 ecdh, ten seeds"] = json.dumps(seeds[0] | {"tests": tests}, indent=1).encode()
+    # In turns, so that every file meets the machine's quiet moments.
+    rounds = [[in_engine(partial(validate, data)) for data in files.values()] for _ in range(30)]
+    for (name, data), times in zip(files.items(), zip(*rounds, strict=True), strict=True):
+        (whole, engine), cases = min(times), data.count(b'"result"')
+        each = f"{1e6 * whole / cases:.1f} µs a case"
+        print(f"validating {name}: {cases} cases, {each}, {engine / whole:.0%} in the engine")
 
 
-PARTS = {"single": single, "all": everything, "validate": validation}
+def fresh_seeds():
+    """As a soak's later rounds, without the adapter."""
+    for name, op in SINGLE[:4]:
+        rounds = [partial(render_suite, find_curve(name), op, str(seed)) for seed in range(8)]
+        whole, engine = min(map(in_engine, rounds))
+        print(f"{name} {op}, another seed: {whole:.2f} s, {engine / whole:.0%} in the engine")
+
+
+PARTS = {"single": single, "all": everything, "validate": validation, "seeds": fresh_seeds}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

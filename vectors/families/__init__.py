@@ -5,10 +5,11 @@ A family proposes inputs and never sets a verdict: the operation derives that.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
+from curveproof.engine.curves import Curve
 from curveproof.vectors.discovery import import_all
-from curveproof.vectors.kit import Kit
+from curveproof.vectors.kit import Kit, Workshop
 from curveproof.vectors.probes import Kind, Probe
 
 Search = Callable[[Kit], Iterator[Probe]]
@@ -19,18 +20,25 @@ class Family:
     name: str
     gives: Kind
     search: Search
+    seeded: bool = True
 
     @property
     def label(self) -> str:
         return f"{self.name} {self.gives.name}"
 
     def probes(self, kit: Kit) -> list[Probe]:
-        return list(self.search(kit))
+        return list(self.search(kit) if self.seeded else _for_every_seed(self.search, kit.curve))
 
 
-def family(gives: Kind, name: str = "") -> Callable[[Search], Family]:
-    """Families that give different kinds may share a `name`."""
-    return lambda search: Family(name or search.__name__.replace("_", "-"), gives, search)
+@lru_cache(maxsize=64)
+def _for_every_seed(search: Search, curve: Curve) -> tuple[Probe, ...]:
+    return tuple(search(Workshop(curve, "").kit("")))
+
+
+def family(gives: Kind, name: str = "", seeded: bool = True) -> Callable[[Search], Family]:
+    """Families that give different kinds may share a `name`. One that is not `seeded` makes no
+    free choice, so the rounds of a soak share its probes."""
+    return lambda search: Family(name or search.__name__.replace("_", "-"), gives, search, seeded)
 
 
 @cache

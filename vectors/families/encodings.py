@@ -26,7 +26,7 @@ def form(kit: Kit) -> Iterator[Probe]:
     curve, point = kit.curve, kit.subgroup_point()
     if origin_is_infinity(curve):
         comment = "(0, 0) is off the curve, or means infinity."
-        yield Probe("origin", comment, p=curve.infinity, data=curve.point(0, 0))
+        yield Probe("origin", comment, p=curve.infinity, data=curve.origin)
     if not is_rfc_8032(curve):
         yield spelled(kit, "bare", "x‖y with no prefix.", point, point[1:])
     if not _has_compression(kit):

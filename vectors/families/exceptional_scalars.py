@@ -30,7 +30,7 @@ def _first_of_each(probes: Iterator[Probe]) -> Iterator[Probe]:
             yield probe
 
 
-@family(Kind.SCALAR)
+@family(Kind.SCALAR, seeded=False)
 def last_addition(kit: Kit) -> Iterator[Probe]:
     """Among them is the one case that BCLN's Propositions 4 and 6 leave to a complete addition."""
     for window in WINDOWS:
@@ -58,7 +58,7 @@ def _lengthened(kit: Kit) -> Iterator[Probe]:
                 yield Probe(f"{window.label}-near-{wraps}n", padded, k % n)
 
 
-@family(Kind.SCALAR)
+@family(Kind.SCALAR, seeded=False)
 def lengthened_addition(kit: Kit) -> Iterator[Probe]:
     """For code that adds n or 2n to make a scalar odd or of fixed length, or does not reduce it."""
     yield from _first_of_each(_lengthened(kit))
@@ -77,7 +77,7 @@ def _top(kit: Kit) -> Iterator[Probe]:
                 yield Probe(f"{name}-negated", f"{comment} {NEGATED}", kit.n - k)
 
 
-@family(Kind.SCALAR)
+@family(Kind.SCALAR, seeded=False)
 def top_addition(kit: Kit) -> Iterator[Probe]:
     yield from _first_of_each(_top(kit))
 
@@ -104,6 +104,6 @@ def _combs(kit: Kit) -> Iterator[Probe]:
                         yield Probe(f"{label}-negated", f"{comment} {NEGATED}", n - k)
 
 
-@family(Kind.SCALAR)
+@family(Kind.SCALAR, seeded=False)
 def comb_addition(kit: Kit) -> Iterator[Probe]:
     yield from _first_of_each(_combs(kit))

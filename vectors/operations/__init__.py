@@ -60,6 +60,12 @@ class Operation:
     def inputs(self) -> list[str]:
         return list(signature(self.judge).parameters)[1:]
 
+    @cached_property
+    def free_inputs(self) -> list[str]:
+        """Without a digest that follows from the others."""
+        hashed = "msg" in self.inputs and "hash" in self.inputs
+        return [name for name in self.inputs if not (hashed and name == "digest")]
+
 
 def has_group_law(curve: Curve) -> bool:
     return curve.model is not Model.MONTGOMERY

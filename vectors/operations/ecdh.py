@@ -38,10 +38,11 @@ def _secret(trial: Trial, private: bytes, point: Point, times: Times) -> Steps[b
     shared = yield times(k, point)
     if shared == curve.neutral:
         raise RejectedError("neutral-secret")
-    masked = top_bit_masked(curve, k)
+    masked = top_bit_masked(curve, k) if k > curve.order else None
     if masked is not None and (other := (yield times(masked, point))) != curve.neutral:
         trial.also.append(curve.x_bytes(other))
-    trial.note("leading-zero", shared[1] == 0)
+    if shared[1] == 0:
+        trial.note("leading-zero")
     return curve.x_bytes(shared)
 
 
@@ -50,7 +51,7 @@ def judge_weierstrass(trial: Trial, private: bytes, public: bytes) -> Steps[byte
     return (yield from _secret(trial, private, point, mul))
 
 
-def judge_spki(trial: Trial, private: bytes, public: bytes) -> Steps[bytes]:
+def _parsed_key(trial: Trial, public: bytes) -> bytes:
     try:
         info = der.read_public_key(public)
     except ValueError:
@@ -60,7 +61,12 @@ def judge_spki(trial: Trial, private: bytes, public: bytes) -> Steps[bytes]:
         trial.doubt = "the key has explicit curve parameters"
     if info != der.named_key(trial.curve.oid or "", info.key):
         raise RejectedError("wrong-curve")
-    return (yield from judge_weierstrass(trial, private, info.key))
+    return info.key
+
+
+def judge_spki(trial: Trial, private: bytes, public: bytes) -> Steps[bytes]:
+    key = der.plain_key(public, trial.curve.oid or "", len(trial.curve.generator))
+    return (yield from judge_weierstrass(trial, private, key or _parsed_key(trial, public)))
 
 
 def _check_order(trial: Trial, order: str) -> None:

@@ -11,7 +11,7 @@ from curveproof.vectors.trial import Inputs, RejectedError, Steps, Trial, ladder
 
 def clamp(curve: Curve, k: int) -> int:
     top = 1 << curve.field.p.bit_length() - 1
-    return k % top & -curve.cofactor | top
+    return k & top - curve.cofactor | top
 
 
 def judge(trial: Trial, private: bytes, public: bytes) -> Steps[bytes]:
@@ -19,14 +19,17 @@ def judge(trial: Trial, private: bytes, public: bytes) -> Steps[bytes]:
     size = curve.field.size
     if len(private) != size or len(public) != size:
         raise RejectedError("malformed")
-    spare, u = divmod(int.from_bytes(public, "little"), 1 << curve.field.p.bit_length())
-    trial.note("non-canonical-x", spare != 0)
-    point = read_x(trial, u.to_bytes(size))
-    trial.note("twist", (yield from is_on_twist(point)))
+    u, top_bits = public[::-1], curve.field.p.bit_length() - 8 * (size - 1)
+    if u[0] >> top_bits:
+        trial.note("non-canonical-x")
+        u = bytes([u[0] % (1 << top_bits)]) + u[1:]
+    point = read_x(trial, u)
+    if (yield from is_on_twist(point)):
+        trial.note("twist")
     shared = yield ladder(clamp(curve, int.from_bytes(private, "little")), point)
     secret = curve.x_bytes(shared)[::-1]
-    trial.note("zero-secret", not any(secret))
-    trial.note("leading-zero", any(secret) and 0 in (secret[0], secret[-1]))
+    if not (secret[0] and secret[-1]):
+        trial.note("leading-zero" if any(secret) else "zero-secret")
     return secret
 
 

@@ -16,9 +16,16 @@ class Comb:
     spacing: int  # of the teeth; a multiple of `tables`
     recode: Callable[["Comb", int, int], list[Row]]
 
-    def term(self, rows: list[Row], column: int) -> int:
-        digits = ((plus >> column & 1) - (minus >> column & 1) for plus, minus in rows)
-        return sum(digit << row * self.spacing + column for row, digit in enumerate(digits))
+    def terms(self, rows: list[Row], columns: list[int]) -> list[int]:
+        """The rows are laid end to end, so that one mask picks a column. An extra column would
+        overlap the next row, and is added up apart."""
+        width, usual = self.spacing, ones(self.spacing)
+        teeth = plus = minus = extra = 0
+        for row_plus, row_minus in reversed(rows):
+            teeth = teeth << width | 1
+            plus, minus = plus << width | row_plus & usual, minus << width | row_minus & usual
+            extra = extra + (row_plus >> width) - (row_minus >> width) << width
+        return [(plus & teeth << c) - (minus & teeth << c) if c < width else extra for c in columns]
 
     def columns(self, descending: bool) -> list[int]:
         """In the order of their additions."""
@@ -75,11 +82,10 @@ def doubling_scalar(comb: Comb, n: int, descending: bool, back: int) -> int | No
     k = n - (2 << last[0])
     for _ in range(comb.teeth + 2):
         rows = comb.recode(comb, k, n)
-        tail = [comb.term(rows, column) for column in last]
+        tail = comb.terms(rows, last)
         k, before = n + tail[0] + sum(tail), k
         if k == before:
-            terms = [comb.term(rows, column) for column in columns]
-            return k if k > 0 and has_doubling(terms, n) else None
+            return k if k > 0 and has_doubling(comb.terms(rows, columns), n) else None
     return None
 
 

@@ -21,7 +21,8 @@ def validate(data: bytes) -> Validation:
         )
     text = text_of(data, WHAT)
     if re.match(r"\s*\{", text):
-        return check((wycheproof if re.search(r'"testGroups"\s*:', text) else own).read(text))
+        theirs = '"testGroups"' in text and re.search(r'"testGroups"\s*:', text)
+        return check((wycheproof if theirs else own).read(text))
     if cavp.SECTION.search(text):
         return check(cavp.read(text))
     cause = "neither a JSON object nor NIST's CAVP text" if text.strip() else "empty"

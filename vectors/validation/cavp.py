@@ -98,19 +98,17 @@ def _claims(case_id: str, curve: Curve, record: Record, prehashed: bool) -> Iter
     for private, public in (("d", "Q"), ("dIUT", "QIUT")):
         for which in "xy" if private in values else "":
             inputs, name = {"private": scalar(private), "which": which.encode()}, public + which
-            yield Claim(
-                case_id, curve, _coordinate, inputs, "valid", number(name, size).hex(), name
-            )
+            yield Claim(case_id, curve, _coordinate, inputs, "valid", number(name, size), name)
     if "ZIUT" in values:
         inputs, secret = {"private": scalar("dIUT"), "public": point("QCAVS")}, number("ZIUT", size)
-        yield Claim(case_id, curve, ecdh.judge_weierstrass, inputs, "valid", secret.hex(), "ZIUT")
+        yield Claim(case_id, curve, ecdh.judge_weierstrass, inputs, "valid", secret, "ZIUT")
     elif "Msg" in values:
         msg = read_input("Msg", values["Msg"])
         digest = msg if prehashed else digest_for(record.hash, msg)
         for half in "RS" if "k" in values else "":
             inputs = {"private": scalar("d"), "k": scalar("k"), "digest": digest}
             inputs["which"] = half.encode()
-            yield Claim(case_id, curve, _half, inputs, "valid", number(half).hex(), half)
+            yield Claim(case_id, curve, _half, inputs, "valid", number(half), half)
         if "k" not in values:
             inputs = {"public": point("Q"), "digest": digest, "sig": number("R") + number("S")}
             yield Claim(case_id, curve, ecdsa_verify.judge_digest, inputs, _verdict(values))

@@ -2,18 +2,43 @@
 
 from collections.abc import Iterator
 from dataclasses import astuple
-from typing import Any
+from typing import Any, Literal
+
+from msgspec import Struct, field
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.custom import checked_curve
 from curveproof.engine.errors import NotFoundError
-from curveproof.vectors.cases import has_wrong_digest, read_inputs
-from curveproof.vectors.documents import BadDocumentError, parse_document
-from curveproof.vectors.files import VectorFile
+from curveproof.vectors.cases import has_wrong_digest, read_input, read_inputs
+from curveproof.vectors.documents import BadDocumentError
+from curveproof.vectors.flags import Verdict
 from curveproof.vectors.operations import find_operation
 from curveproof.vectors.policies import parse_policy
 from curveproof.vectors.validation.claims import Claim, Finding, Mismatch
+from curveproof.vectors.validation.records import Text, parse_records
+
+
+# The shapes of files.py. A test holds the two together.
+class Case(Struct, kw_only=True):
+    id: str
+    comment: str = ""
+    flags: tuple[str, ...] = ()
+    result: Verdict
+    inputs: dict[str, Text] = field(name="in")
+    out: Text | bool | None = None
+    also: list[Text] | None = None
+
+
+class VectorFile(Struct):
+    format: Literal[1]
+    release: str
+    op: str
+    curve: dict[str, Any]
+    seed: str
+    policy: str
+    notes: dict[str, str]
+    tests: list[Case]
 
 
 def _curve(params: dict[str, Any]) -> tuple[Curve, list[Mismatch]]:
@@ -40,18 +65,20 @@ def _shown(value: Any) -> str:
 
 
 def read(text: str) -> Iterator[Finding]:
-    file = parse_document(VectorFile, text, "a vector file")
+    file = parse_records(VectorFile, text, "a vector file")
     curve, mismatches = _curve(file.curve)
     yield from mismatches
     op, policy = find_operation(curve, file.op), parse_policy([file.policy])
+    judge = op.judge
     for case in file.tests:
         try:
             inputs = read_inputs(op, case.inputs)
-            wrong_digest = has_wrong_digest(case.inputs, inputs)
+            wrong_digest = "digest" in inputs and has_wrong_digest(case.inputs, inputs)
+            out = read_input("out", case.out) if isinstance(case.out, str) else case.out
+            also = [read_input("also", other) for other in case.also] if case.also else None
         except BadDocumentError as error:
             raise type(error)(f"case {case.id[:200]!r}: {error}") from None
         if wrong_digest:
             found, expected = case.inputs["digest"], inputs["digest"].hex()
             yield Mismatch(id=case.id, field="digest", found=found, expected=expected)
-        stated = case.result, case.out, "out", case.also
-        yield Claim(case.id, curve, op.judge, inputs, *stated, policy, ours=True)
+        yield Claim(case.id, curve, judge, inputs, case.result, out, "out", also, policy, True)

@@ -6,19 +6,20 @@ from functools import cache, lru_cache
 from typing import Any
 
 from asn1crypto import core, pem
-from pydantic import AliasChoices, BaseModel, Field
+from msgspec import Struct, field
 
 from curveproof.engine.catalogue import all_curves
 from curveproof.engine.curves import Curve
 from curveproof.vectors import der
 from curveproof.vectors.cases import read_input
-from curveproof.vectors.documents import BadDocumentError, Hex, Text, parse_document
+from curveproof.vectors.documents import BadDocumentError
 from curveproof.vectors.flags import Verdict
 from curveproof.vectors.formats.wycheproof import POLICY_LINE
 from curveproof.vectors.operations import ecdsa_verify
-from curveproof.vectors.policies import parse_policy
+from curveproof.vectors.policies import DEFAULT_POLICY, parse_policy
 from curveproof.vectors.validation.claims import Claim, Finding, Mismatch, Unsupported
-from curveproof.vectors.validation.outside import UnsupportedError, curve_for, digest_for, padded
+from curveproof.vectors.validation.outside import UnsupportedError, curve_for, digest_for
+from curveproof.vectors.validation.records import Text, parse_records
 
 Key = Text | dict[str, Any]
 EXCHANGES = {  # the operation, and the form of the keys
@@ -40,29 +41,34 @@ BITCOIN = parse_policy(["bitcoin"])
 _curve_for = lru_cache(maxsize=16)(curve_for)
 
 
-class Test(BaseModel):
-    id: int = Field(alias="tcId")
+class Test(Struct):
+    id: int = field(name="tcId")
     result: Verdict
-    flags: list[str] = Field([], fail_fast=True)
+    flags: tuple[str, ...] = ()
     public: Key | None = None
     private: Key | None = None
-    shared: Hex | None = None
+    shared: Text | None = None
     msg: Text | None = None
     sig: Text | None = None
 
 
-class Group(BaseModel):
+class Group(Struct):
     type: str
+    tests: list[Test]
     curve: Any = None
-    key: Any = Field(None, validation_alias=AliasChoices("publicKey", "key"))
+    new_key: Any = field(default=None, name="publicKey")
+    old_key: Any = field(default=None, name="key")
     sha: str = ""
-    tests: list[Test] = Field(fail_fast=True)
+
+    @property
+    def key(self) -> Any:
+        return self.new_key or self.old_key
 
 
-class File(BaseModel):
-    count: int | None = Field(None, alias="numberOfTests")
-    header: list[str] = Field([], fail_fast=True)
-    groups: list[Group] = Field(alias="testGroups", fail_fast=True)
+class File(Struct):
+    groups: list[Group] = field(name="testGroups")
+    count: int | None = field(default=None, name="numberOfTests")
+    header: tuple[str, ...] = ()
 
 
 def _hex(name: str, text: object) -> bytes:
@@ -79,6 +85,8 @@ def _known_keys() -> set[tuple[bytes, bytes]]:
 
 def _unwrapped(curve: Curve, op: str, data: bytes) -> bytes:
     """The key in a SubjectPublicKeyInfo; nothing, if it is another curve's."""
+    if op == "ecdh" and curve.oid and (key := der.plain_key(data, curve.oid, len(curve.generator))):
+        return key
     try:
         info = der.read_public_key(data)
     except ValueError:
@@ -129,14 +137,17 @@ def _exchange(case_id: str, group: Group, test: Test) -> Claim:
     op, form = EXCHANGES[group.type]
     curve, operation = _curve_for(str(group.curve), op)
     public, private = _keys(curve, op, form, test)
-    private = read_input("private", private.hex())
-    if op == "ecdh":
-        private = padded(int.from_bytes(private), curve.scalar_size)
+    if len(private) != curve.scalar_size:
+        private = read_input("private", private.hex())
+        if op == "ecdh":
+            private = private.lstrip(b"\0").rjust(curve.scalar_size, b"\0")
     inputs = {"private": private, "public": public}
-    claim = Claim(case_id, curve, operation.judge, inputs, test.result, test.shared, "shared")
+    shared = None if test.shared is None else read_input("shared", test.shared)
+    claim = Claim(case_id, curve, operation.judge, inputs, test.result, shared, "shared")
     # Wycheproof damages keys' ASN.1 blindly, and lets a parser make of them what it will.
-    damaged = test.result == "acceptable" and "InvalidAsn" in test.flags
-    return claim._replace(excuse="the key's damaged ASN.1 holds no point") if damaged else claim
+    if test.result == "acceptable" and "InvalidAsn" in test.flags:
+        claim.excuse = "the key's damaged ASN.1 holds no point"
+    return claim
 
 
 def _signature(case_id: str, group: Group, test: Test) -> Claim:
@@ -150,8 +161,8 @@ def _signature(case_id: str, group: Group, test: Test) -> Claim:
     if edwards:
         return Claim(case_id, curve, operation.judge, {**inputs, "msg": msg}, test.result)
     inputs["digest"] = digest_for(group.sha, msg)
-    claim = Claim(case_id, curve, ECDSA[group.type], inputs, test.result)
-    return claim._replace(policy=BITCOIN) if group.type == "EcdsaBitcoinVerify" else claim
+    policy = BITCOIN if group.type == "EcdsaBitcoinVerify" else DEFAULT_POLICY
+    return Claim(case_id, curve, ECDSA[group.type], inputs, test.result, policy=policy)
 
 
 READERS: dict[str, Callable[[str, Group, Test], Claim]] = {
@@ -169,7 +180,7 @@ def _coordinates(claim: Claim, group: Group) -> Iterator[Mismatch]:
 
 
 def read(text: str) -> Iterator[Finding]:
-    file = parse_document(File, text, "a Wycheproof file of ECDH, XDH, ECDSA or EdDSA tests")
+    file = parse_records(File, text, "a Wycheproof file of ECDH, XDH, ECDSA or EdDSA tests")
     lines = [line.removeprefix(POLICY_LINE) for line in file.header if line.startswith(POLICY_LINE)]
     policy = parse_policy(lines)
     count = sum(len(group.tests) for group in file.groups)
@@ -182,7 +193,9 @@ def read(text: str) -> Iterator[Finding]:
                 if group.type not in READERS:
                     raise UnsupportedError(f"we have no operation for {group.type[:80]!r}")
                 claim = READERS[group.type](case_id, group, test)
-                yield claim._replace(policy=policy) if lines else claim
+                if lines:
+                    claim.policy = policy
+                yield claim
                 if group.type in ECDSA and test is group.tests[0]:
                     yield from _coordinates(claim, group)
             except UnsupportedError as error:
