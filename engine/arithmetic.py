@@ -132,9 +132,12 @@ class Engine:
         if cases <= share:
             return self.packed_call(routine, algorithm, k, l, p, q)()
         parts = (slice(at, at + share) for at in range(0, max(cases, len(l), len(q)), share))
-        calls = [self.packed_call(routine, algorithm, k[s], l[s], p[s], q[s]) for s in parts]
-        with ThreadPoolExecutor(len(calls)) as pool:
-            return b"".join(pool.map(call, calls))
+        *others, ours = (
+            self.packed_call(routine, algorithm, k[s], l[s], p[s], q[s]) for s in parts
+        )
+        with ThreadPoolExecutor(len(others)) as pool:
+            theirs, last = pool.map(call, others), ours()
+            return b"".join([*theirs, last])
 
     def packed_call(
         self,

@@ -4,7 +4,9 @@ A judging function is a generator: `point = yield mul(k, p)` hands the engine a 
 waits. `judge_all` gathers the waiting requests of every case and runs each kind as one batch.
 """
 
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from inspect import signature
 from itertools import repeat
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -19,6 +21,7 @@ Request = tuple[Any, ...]  # a routine, the names of its operands, then their va
 Steps = Generator[Request, Point, T]
 Output = bytes | bool | None
 Inputs = Mapping[str, bytes]
+Columns = Mapping[str, Sequence[bytes]]  # the inputs of many cases
 Answers = dict[Request, Point]
 
 # Bounds the memory that a long file's waiting cases take.
@@ -82,12 +85,19 @@ class Trial(Struct):
 Judge = Callable[..., Steps[Output]]
 
 
-def _batches(curve: Curve, requests: Collection[Request]) -> Iterator[list[Request]]:
+@cache
+def inputs_of(judge: Judge) -> tuple[str, ...]:
+    return tuple(signature(judge).parameters)[1:]
+
+
+def _batches(curve: Curve, requests: list[Request]) -> Iterator[list[Request]]:
     usual = 1 << 8 * curve.scalar_size
     for routine in set(map(itemgetter(0), requests)):
         batch = [request for request in requests if request[0] == routine]
         # A long scalar would slow the whole batch down to its own pace.
-        if batch[0][1][0] == "k" and (long := [request for request in batch if request[2] >= usual]):
+        if batch[0][1][0] == "k" and (
+            long := [request for request in batch if request[2] >= usual]
+        ):
             yield long
             batch = [request for request in batch if request[2] < usual]
         if batch:
@@ -130,4 +140,12 @@ def judge_all(
         part = slice(start, start + CASES_AT_ONCE)
         started = [(t, judge(t, **i)) for t, i in zip(trials[part], inputs[part], strict=True)]
         _finish(curve, started, {} if answers is None else answers)
+    return trials
+
+
+def judge_columns(curve: Curve, judge: Judge, columns: Columns) -> list[Trial]:
+    """As `judge_all`, for few enough cases to start at once."""
+    ordered = [columns[name] for name in inputs_of(judge)]
+    trials = list(map(Trial, repeat(curve, len(ordered[0]))))
+    _finish(curve, list(zip(trials, map(judge, trials, *ordered), strict=True)), {})
     return trials

@@ -5,6 +5,7 @@ import re
 from base64 import urlsafe_b64encode
 from functools import cache
 
+import msgspec
 import pytest
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives import serialization as forms
@@ -13,9 +14,12 @@ from ecdsa import NIST256p, SigningKey
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.vectors.documents import BadDocumentError, PastLimitError
+from curveproof.vectors.files import json_schema
 from curveproof.vectors.policies import parse_policy
 from curveproof.vectors.suites import render_suite
+from curveproof.vectors.validation import own as own_reader
 from curveproof.vectors.validation import validate
+from curveproof.vectors.validation.claims import BLOCK_SIZE
 from tests.support import curveproof
 from tests.vectors.wycheproof_samples import FOLDER
 
@@ -62,6 +66,58 @@ def test_each_wrong_case_and_field_of_ours_is_named():
     file["curve"]["b"] = "0x1"
     wrong = {(first["id"], "out"), (second["id"], "result"), (third["id"], "digest")}
     assert set(faults(file)) == {*wrong, ("curve", "b")}
+
+
+@cache
+def exchanges():
+    return render_suite(find_curve("w-255-mers"), "ecdh")
+
+
+@pytest.mark.parametrize("spelling", ["{}", "0x{}"])
+def test_a_fault_in_any_block_is_named_in_the_files_order(spelling):
+    file = json.loads(exchanges())
+    tests, wrong = file["tests"], []
+    assert len(tests) > 2 * BLOCK_SIZE
+    changes = {
+        "valid": ("out", "00"),
+        "invalid": ("result", "valid"),
+        "acceptable": ("also", ["00"]),
+    }
+    for index, case in enumerate(tests):
+        if index % 7 == 0 or index % BLOCK_SIZE in (0, BLOCK_SIZE - 1):
+            field, case[field] = changes[case["result"]]
+            wrong.append((case["id"], field))
+        case["in"] = {name: spelling.format(value) for name, value in case["in"].items()}
+    assert {field for _, field in wrong} == {"out", "result", "also"}
+    assert faults(file) == wrong
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"in": {"private": "01"}}, "needs the input 'public'"),
+        ({"in": {"private": "1", "public": "00"}}, "private is not hex"),
+        ({"in": {"private": "01" * 257, "public": "00"}}, "private has 257 bytes"),
+        ({"out": "é"}, "out is not hex"),
+        ({"also": ["zz"]}, "also is not hex"),
+    ],
+)
+def test_an_unreadable_case_is_named(change, words):
+    file = json.loads(exchanges())
+    file["tests"][700] |= change
+    with pytest.raises(BadDocumentError, match=f"{file['tests'][700]['id']}.*{words}"):
+        faults(file)
+
+
+def test_the_reader_has_the_fields_of_the_published_schema():
+    ours = msgspec.json.schema(own_reader.VectorFile)["$defs"]
+    published = json.loads(json_schema())
+    for read, schema in (
+        (ours["VectorFile"], published),
+        (ours["Case"], published["$defs"]["Case"]),
+    ):
+        assert read["properties"].keys() == schema["properties"].keys()
+        assert read["required"] == schema["required"]
 
 
 @pytest.mark.needs_wycheproof
@@ -132,6 +188,8 @@ def test_how_a_file_was_saved_changes_nothing(encoding):
         (lambda: b"", "empty"),
         (lambda: b"\x89PNG\r\n\x1a\n\xff", "not text"),
         (lambda: b"<html>", "neither"),
+        (lambda: b'{"op": "\xe9"}', "UTF-8"),
+        (lambda: b'{"curve": {"a": ' + b"[" * 100_000, "nested too deeply"),
         (lambda: b'{"name": "left-pad"}', "format"),
         (lambda: own()[:5000], "truncated"),
         (lambda: cavp()[: cavp().index("ZIUT")].encode(), "lacks ZIUT"),

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from inspect import signature
 from typing import NamedTuple
 
 from curveproof.engine.curves import Curve, Model
@@ -12,7 +11,7 @@ from curveproof.vectors.discovery import import_all
 from curveproof.vectors.files import Case
 from curveproof.vectors.kit import Kit
 from curveproof.vectors.probes import Kind, Probe
-from curveproof.vectors.trial import Inputs, Judge
+from curveproof.vectors.trial import Inputs, Judge, inputs_of
 
 # A case that is not `invalid`, and what an implementation gave for it, in lower-case hex.
 Answer = tuple[Case, str | bool]
@@ -58,7 +57,7 @@ class Operation:
 
     @cached_property
     def inputs(self) -> list[str]:
-        return list(signature(self.judge).parameters)[1:]
+        return list(inputs_of(self.judge))
 
     @cached_property
     def free_inputs(self) -> list[str]:

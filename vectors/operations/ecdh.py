@@ -32,8 +32,8 @@ from curveproof.vectors.trial import (
 Times = Callable[[int, Point], Request]
 
 
-def _secret(trial: Trial, private: bytes, point: Point, times: Times) -> Steps[bytes]:
-    curve = trial.curve
+def _secret(trial: Trial, private: bytes, key: Steps[Point], times: Times) -> Steps[bytes]:
+    curve, point = trial.curve, (yield from key)
     k = read_private_key(trial, private)
     shared = yield times(k, point)
     if shared == curve.neutral:
@@ -47,8 +47,7 @@ def _secret(trial: Trial, private: bytes, point: Point, times: Times) -> Steps[b
 
 
 def judge_weierstrass(trial: Trial, private: bytes, public: bytes) -> Steps[bytes]:
-    point = yield from read_weierstrass_key(trial, public, "key-outside-subgroup")
-    return (yield from _secret(trial, private, point, mul))
+    return _secret(trial, private, read_weierstrass_key(trial, public, "key-outside-subgroup"), mul)
 
 
 def _parsed_key(trial: Trial, public: bytes) -> bytes:
@@ -80,13 +79,15 @@ def clear_cofactor(curve: Curve, k: int) -> int:
     return curve.cofactor * k
 
 
-def judge_edwards(trial: Trial, private: bytes, public: bytes) -> Steps[bytes]:
-    curve = trial.curve
+def _edwards_key(trial: Trial, public: bytes) -> Steps[Point]:
     point = yield from read_point(trial, public, "coordinate-out-of-range")
-    _check_order(trial, (yield from order_of(curve, point)))
-    return (
-        yield from _secret(trial, private, point, lambda k, p: mul(clear_cofactor(curve, k), p))
-    )
+    _check_order(trial, (yield from order_of(trial.curve, point)))
+    return point
+
+
+def judge_edwards(trial: Trial, private: bytes, public: bytes) -> Steps[bytes]:
+    key = _edwards_key(trial, public)
+    return _secret(trial, private, key, lambda k, p: mul(clear_cofactor(trial.curve, k), p))
 
 
 def fix_length(curve: Curve, k: int) -> int:
@@ -94,16 +95,21 @@ def fix_length(curve: Curve, k: int) -> int:
     return 4 * (3 * curve.order + k)
 
 
+def _x_line_key(trial: Trial, public: bytes) -> Steps[Point]:
+    point = read_x(trial, public)
+    _check_order(trial, (yield from order_on_x_line(trial, point)))
+    return point
+
+
 def judge_x_line(trial: Trial, private: bytes, public: bytes) -> Steps[bytes]:
-    curve, point = trial.curve, read_x(trial, public)
+    curve = trial.curve
 
     def times(k: int, p: Point) -> Request:
         if is_chs(curve):
             return ladder2(*decompose_chs(curve, k), p)
         return ladder(fix_length(curve, k), p)
 
-    _check_order(trial, (yield from order_on_x_line(trial, point)))
-    return (yield from _secret(trial, private, point, times))
+    return _secret(trial, private, _x_line_key(trial, public), times)
 
 
 def wrapped(way: Way) -> Way:

@@ -1,5 +1,6 @@
 """Recomputes every case of a vector file: ours, Wycheproof's or NIST's."""
 
+import json
 import re
 
 from curveproof.vectors.collector import collector_paused
@@ -19,10 +20,12 @@ def validate(data: bytes) -> Validation:
         raise PastLimitError(
             f"the file is larger than {MAX_FILE_BYTES >> 20} MB, which is the limit"
         )
+    # As text, a file with one "≥" in it would take several times the memory.
+    utf8 = data if json.detect_encoding(data) == "utf-8" else text_of(data, WHAT).encode()
+    if re.match(rb"\s*\{", utf8):
+        theirs = b'"testGroups"' in utf8 and re.search(rb'"testGroups"\s*:', utf8)
+        return check((wycheproof if theirs else own).read(utf8))
     text = text_of(data, WHAT)
-    if re.match(r"\s*\{", text):
-        theirs = '"testGroups"' in text and re.search(r'"testGroups"\s*:', text)
-        return check((wycheproof if theirs else own).read(text))
     if cavp.SECTION.search(text):
         return check(cavp.read(text))
     cause = "neither a JSON object nor NIST's CAVP text" if text.strip() else "empty"

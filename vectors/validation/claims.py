@@ -1,20 +1,25 @@
 """What a file claims, in any format, and how that is checked."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from pydantic import BaseModel
 
+from curveproof.engine.arithmetic import THREADS
 from curveproof.engine.curves import Curve
 from curveproof.vectors.cases import outcome
 from curveproof.vectors.documents import PastLimitError
 from curveproof.vectors.flags import Verdict
 from curveproof.vectors.policies import DEFAULT_POLICY, Policy
-from curveproof.vectors.trial import CASES_AT_ONCE, Inputs, Judge, Output, Trial, judge_all
+from curveproof.vectors.trial import Columns, Inputs, Judge, Output, Trial, judge_columns
 
 MAX_CASES = 100_000
+BLOCK_SIZE = 512  # so that the cases being judged stay in the processor's cache
 
 
 class Mismatch(BaseModel):
@@ -48,62 +53,99 @@ class Claim(Struct):
     result: Verdict
     out: Output = None
     field: str = ""  # the file's name for `out`, if it states one
-    also: list[bytes] | None = None
     policy: Policy = DEFAULT_POLICY
-    ours: bool = False  # in an outside file, any verdict matches one that we judge acceptable
     excuse: str = ""  # if set, a case that we would call invalid is unsupported instead
 
 
-Finding = Claim | Mismatch | Unsupported
+class Terms(NamedTuple):
+    """What the claims of a block have in common."""
+
+    curve: Curve
+    judge: Judge
+    field: str
+    policy: Policy
+    excuse: str = ""
+    ours: bool = False  # in an outside file, any verdict matches one that we judge acceptable
 
 
-def _compared(claim: Claim, trial: Trial) -> Iterator[Mismatch]:
-    result, out, also = outcome(trial, claim.policy)
-    if claim.result != result and (claim.ours or result != "acceptable"):
-        yield Mismatch(id=claim.id, field="result", found=claim.result, expected=result)
-    stated = claim.out.hex() if isinstance(claim.out, bytes) else claim.out
-    computed = "invalid" not in (claim.result, result)
-    if claim.field and stated != out and (computed or (claim.ours and claim.result == result)):
-        yield Mismatch(id=claim.id, field=claim.field, found=stated, expected=out)
-    if claim.also and not set(others := [other.hex() for other in claim.also]) <= set(also):
-        yield Mismatch(id=claim.id, field="also", found=others, expected=also)
+class Block(NamedTuple):
+    """Claims as columns. An object for each would cost as much as judging it."""
+
+    terms: Terms
+    ids: Sequence[str]
+    inputs: Columns
+    results: Sequence[Verdict]
+    outs: Sequence[Output]
+    others: Sequence[list[bytes] | None]  # each one's `also`
 
 
-def _questionable(claims: list[Claim]) -> Iterator[tuple[Claim, Trial]]:
-    """Judges claims of one curve and judge, and drops those that hold to the letter."""
-    for start in range(0, len(claims), CASES_AT_ONCE):
-        part = claims[start : start + CASES_AT_ONCE]
-        trials = judge_all(part[0].curve, part[0].judge, [claim.inputs for claim in part])
-        for claim, trial in zip(part, trials, strict=True):
-            result = claim.policy.verdict(trial.flags)
-            out = None if result == "invalid" else trial.out
-            same = result == claim.result and (out == claim.out or not claim.field)
-            if not same or claim.also or claim.excuse or trial.doubt:
-                yield claim, trial
+Finding = Block | Claim | Mismatch | Unsupported
+
+
+def _gathered(claims: Iterable[Claim]) -> Iterator[Block]:
+    groups, terms_of = defaultdict(list), attrgetter("curve", "judge", "field", "policy", "excuse")
+    for claim in claims:
+        groups[terms_of(claim)].append(claim)
+    for terms, group in groups.items():
+        for start in range(0, len(group), BLOCK_SIZE):
+            part = group[start : start + BLOCK_SIZE]
+            ids, results, outs = zip(*map(attrgetter("id", "result", "out"), part), strict=True)
+            inputs = {name: [claim.inputs[name] for claim in part] for name in part[0].inputs}
+            yield Block(Terms(*terms), ids, inputs, results, outs, [None] * len(part))
+
+
+def _compared(block: Block, index: int, trial: Trial) -> Iterator[Mismatch | Unsupported]:
+    terms, case_id = block.terms, block.ids[index]
+    if reason := trial.doubt or (trial.out is None and terms.excuse):
+        yield Unsupported(id=case_id, reason=reason)
+        return
+    result, out, also = outcome(trial, terms.policy)
+    if (stated := block.results[index]) != result and (terms.ours or result != "acceptable"):
+        yield Mismatch(id=case_id, field="result", found=stated, expected=result)
+    found = given.hex() if isinstance(given := block.outs[index], bytes) else given
+    computed = "invalid" not in (stated, result)
+    if terms.field and found != out and (computed or (terms.ours and stated == result)):
+        yield Mismatch(id=case_id, field=terms.field, found=found, expected=out)
+    if not set(others := [other.hex() for other in block.others[index] or ()]) <= set(also):
+        yield Mismatch(id=case_id, field="also", found=others, expected=also)
+
+
+def _judged(block: Block) -> list[Mismatch | Unsupported]:
+    curve, judge, field, policy, excuse, _ = block.terms
+    trials = judge_columns(curve, judge, block.inputs)
+    findings: list[Mismatch | Unsupported] = []
+    rows = zip(trials, block.results, block.outs, block.others, strict=True)
+    for index, (trial, result, out, also) in enumerate(rows):
+        ours = policy.verdict(trial.flags) if trial.flags else "valid"
+        differs = field and out != (None if ours == "invalid" else trial.out)
+        if ours != result or differs or also or excuse or trial.doubt:
+            findings += _compared(block, index, trial)
+    return findings
 
 
 def check(findings: Iterable[Finding]) -> Validation:
     """Everything is read before anything is computed, so that a bad file is refused quickly."""
-    mismatches, unsupported, checked = [], [], 0
-    groups: dict[tuple[Curve, Judge], list[Claim]] = defaultdict(list)
-    last_id = None
+    claims: list[Claim] = []
+    blocks: list[Block] = []
+    remarks: list[Mismatch | Unsupported] = []
+    cases = 0
     for finding in findings:
         if isinstance(finding, Claim):
-            groups[finding.curve, finding.judge].append(finding)
-            if finding.ours or finding.id != last_id:
-                checked, last_id = checked + 1, finding.id
-        elif isinstance(finding, Mismatch):
-            mismatches.append(finding)
+            cases += not claims or finding.id != claims[-1].id
+            claims.append(finding)
+        elif isinstance(finding, Block):
+            cases += len(finding.ids)
+            blocks.append(finding)
         else:
-            unsupported.append(finding)
-        if checked + len(unsupported) > MAX_CASES:
+            cases += isinstance(finding, Unsupported)
+            remarks.append(finding)
+        if cases > MAX_CASES:
             raise PastLimitError(f"the file has more than {MAX_CASES} cases, which is the limit")
-    for claims in groups.values():
-        for claim, trial in _questionable(claims):
-            if reason := trial.doubt or (trial.out is None and claim.excuse):
-                unsupported.append(Unsupported(id=claim.id, reason=reason))
-                checked -= 1
-            else:
-                mismatches += _compared(claim, trial)
+    # While the engine has one block, Python can have another.
+    with ThreadPoolExecutor(THREADS) as pool:
+        remarks += chain.from_iterable(pool.map(_judged, [*blocks, *_gathered(claims)]))
+    mismatches = [remark for remark in remarks if isinstance(remark, Mismatch)]
+    unsupported = [remark for remark in remarks if isinstance(remark, Unsupported)]
+    checked = cases - len(unsupported)
     ok = checked > 0 and not mismatches
     return Validation(ok=ok, checked=checked, mismatches=mismatches, unsupported=unsupported)

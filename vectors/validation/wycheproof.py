@@ -179,7 +179,7 @@ def _coordinates(claim: Claim, group: Group) -> Iterator[Mismatch]:
             yield Mismatch(id=claim.id, field=name, found=stated, expected=expected.hex())
 
 
-def read(text: str) -> Iterator[Finding]:
+def read(text: bytes | str) -> Iterator[Finding]:
     file = parse_records(File, text, "a Wycheproof file of ECDH, XDH, ECDSA or EdDSA tests")
     lines = [line.removeprefix(POLICY_LINE) for line in file.header if line.startswith(POLICY_LINE)]
     policy = parse_policy(lines)
