@@ -88,7 +88,10 @@ class Engine:
     @cached_property
     def _quickest(self) -> dict[str, str]:
         names = {algorithm[:2] for algorithm in self.algorithms}
-        return dict(pair for pair in product(QUICK_ROUTINES, ("bcln", "gls")) if pair in names)
+        # An affine table repays its inversion in a large field, unless there are eight lanes.
+        affine = ("bcln-affine",) if self.curve.field.size > 32 and self.backend != "ifma" else ()
+        faster = product(QUICK_ROUTINES, ("bcln", *affine, "gls"))
+        return dict(pair for pair in faster if pair in names)
 
     def run(
         self,

@@ -63,7 +63,7 @@ typedef struct {
     X(double, "double", has_group_law, wide_double(c, &s.running, 1))                              \
     X(add, "add", has_group_law, wide_add_dedicated(c, &s.running, &s.entry, false))               \
     X(mixed, "add-mixed", has_group_law, wide_add_dedicated(c, &s.running, &s.entry, true))        \
-    X(merged, "double-add", is_weierstrass, wide_double_add(c, &s.running, &s.entry))              \
+    X(merged, "double-add", is_weierstrass, wide_double_add(c, &s.running, &s.entry, false))       \
     X(masked, "masked-add", is_weierstrass, masked_add(c, &s.running, &s.entry, false))            \
     X(masked_mixed, "masked-add-mixed", is_weierstrass, masked_add(c, &s.running, &s.entry, true)) \
     X(unified, "unified-add", is_edwards, unified_add(c, &s.running, &s.entry, false))             \

@@ -45,6 +45,7 @@ static const algorithm_entry ENTRIES[] = {
     CONSTANT("mul", "bcln", "kp", KEYS, has_prime_order, mul_bcln, cp_recode_odd_key),
     CONSTANT("mul", "bcln-unmerged", "kp", KEYS, has_prime_order, mul_bcln_unmerged,
              cp_recode_odd_key),
+    CONSTANT("mul", "bcln-affine", "kp", KEYS, has_prime_order, mul_bcln_affine, cp_recode_odd_key),
     CONSTANT("mul", "gls", "kp", ALL, has_gls, mul_gls, cp_recode_signed_halves),
     VARIABLE("mul", "wnaf", "kp", has_group_law, mul_wnaf_var, cp_recode_reduced),
     VARIABLE("mul", "gls-wnaf", "kp", has_gls, mul_gls_wnaf_var, cp_recode_signed_halves),

@@ -7,28 +7,35 @@
 #include "formulas/group.h"
 #include "formulas/odd_digits.h"
 
-static void entry_lookup(const cp_curve *c, wide *r, const wide *table, odd_digit digit) {
-    SELECT_ENTRY(c, r, is_edwards(c) ? 4 : 5, table, digit);
+/* The last is not in the paper, and is for Weierstrass curves: one inversion saves three products
+ * in each merged step. */
+typedef enum { UNMERGED, MERGED, MERGED_AFFINE } window_style;
+
+static void entry_lookup(const cp_curve *c, wide *r, const wide *table, odd_digit digit,
+                         bool affine) {
+    SELECT_ENTRY(c, r, affine ? 2 : is_edwards(c) ? 4 : 5, table, digit);
     entry_negate_if(c, r, digit.negative);
 }
 
 /* Lines 3 to 19: p = [k] p, for odd k < n and p of order n. Before the last addition the running
  * multiple is below n / 2^(w-1) + 2^w and even, so it is no entry and no entry's negative. */
-static void bcln_window(const cp_curve *c, wide *p, const scalar *k, bool merged) {
+static void bcln_window(const cp_curve *c, wide *p, const scalar *k, window_style style) {
+    const bool affine = style == MERGED_AFFINE;
     wide table[WINDOW_POINTS], entry = {0};
-    wide_table(c, table, WINDOW_POINTS, p);
+    fe_one(c, &entry.z);
+    (affine ? affine_table : wide_table)(c, table, WINDOW_POINTS, p);
     size_t position = top_digit_position(k->bits);
-    entry_lookup(c, &entry, table, window_digit(k, position, true));
-    wide_from_entry(c, p, &entry, false);
+    entry_lookup(c, &entry, table, window_digit(k, position, true), affine);
+    wide_from_entry(c, p, &entry, affine);
     while (position > 0) {
         position -= WINDOW_STEP;
-        entry_lookup(c, &entry, table, window_digit(k, position, false));
-        if (merged && position > 0) {
+        entry_lookup(c, &entry, table, window_digit(k, position, false), affine);
+        if (style != UNMERGED && position > 0) {
             wide_double(c, p, WINDOW_STEP - 1);
-            wide_double_add(c, p, &entry);
+            wide_double_add(c, p, &entry, affine);
         } else {
             wide_double(c, p, WINDOW_STEP);
-            (position > 0 ? wide_add_dedicated : wide_add_safely)(c, p, &entry, false);
+            (position > 0 ? wide_add_dedicated : wide_add_safely)(c, p, &entry, affine);
         }
     }
 }
@@ -41,21 +48,25 @@ static mask bcln_finish(const cp_curve *c, point *r, const wide *p, const operan
 }
 
 /* Algorithms 2 and 3, then the window. */
-static mask bcln_multiply(const cp_curve *c, point *r, const operands *in, bool merged) {
+static mask bcln_multiply(const cp_curve *c, point *r, const operands *in, window_style style) {
     wide p;
     const mask accepted = wide_from_record(c, &p, &in->p);
     wide_double(c, &p, c->cofactor_doublings);
     const mask neutral = fe_is_zero(c, is_edwards(c) ? &p.x : &p.z);
-    bcln_window(c, &p, &in->k, merged);
+    bcln_window(c, &p, &in->k, style);
     return accepted & ~neutral & bcln_finish(c, r, &p, in);
 }
 
 static mask mul_bcln(const cp_curve *c, point *r, const operands *in) {
-    return bcln_multiply(c, r, in, true);
+    return bcln_multiply(c, r, in, MERGED);
 }
 
 static mask mul_bcln_unmerged(const cp_curve *c, point *r, const operands *in) {
-    return bcln_multiply(c, r, in, false);
+    return bcln_multiply(c, r, in, UNMERGED);
+}
+
+static mask mul_bcln_affine(const cp_curve *c, point *r, const operands *in) {
+    return bcln_multiply(c, r, in, MERGED_AFFINE);
 }
 
 /* The slides, after Hamburg: from a = 1 to a = -1 for its faster formulas, and back by the dual.
@@ -70,7 +81,7 @@ static mask mul_cleared_isogeny(const cp_curve *c, point *r, const operands *in)
     wide_double(c, &p, c->cofactor_doublings - 2);
     four_isogeny(c, &p);
     const mask neutral = fe_is_zero(c, &p.x);
-    bcln_window(&twisted, &p, &in->k, false);
+    bcln_window(&twisted, &p, &in->k, UNMERGED);
     four_isogeny(&twisted, &p);
     return accepted & ~neutral & bcln_finish(c, r, &p, in);
 }

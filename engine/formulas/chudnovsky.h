@@ -106,14 +106,16 @@ static void chudnovsky_add(const cp_curve *c, wide *p, const wide *q, bool affin
 }
 
 /* p = 2 p + the entry q, as (p + q) + p: Algorithm 11. The first sum's y is never formed. */
-static void chudnovsky_double_add(const cp_curve *c, wide *p, const wide *q) {
-    if (RAN_FUSED(c, chudnovsky_double_add, p, q, NULL)) {
+static void chudnovsky_double_add(const cp_curve *c, wide *p, const wide *q, bool affine) {
+    if (!affine && RAN_FUSED(c, chudnovsky_double_add, p, q, NULL)) {
         return;
     }
     chord k;
     fe square, cube, t;
-    chord_through(c, &k, p, q, false);
-    fe_mul(c, &p->z, &p->z, &q->z);
+    chord_through(c, &k, p, q, affine);
+    if (!affine) {
+        fe_mul(c, &p->z, &p->z, &q->z);
+    }
     fe_mul(c, &p->z, &p->z, &k.dx);
     chord_rescale(c, &k, &square, &cube);
     fe_sqr(c, &t, &k.dy);
@@ -139,25 +141,56 @@ static void chudnovsky_entry(const cp_curve *c, wide *p) {
     fe_mul(c, &p->v, &p->u, &p->z);
 }
 
-/* Algorithm 4: the entries p, 3 p, 5 p, ... of a p with z = 1. 2 p keeps the last entry's z. */
-static void chudnovsky_table(const cp_curve *c, wide *table, size_t count, const wide *p) {
+/* The first entry, and k's point 2 p, over one z. For a p with z = 1. */
+static void table_start(const cp_curve *c, wide *first, chord *k, const wide *p) {
     wide twice = *p;
     longa_double(c, &twice);
-    table->z = twice.z;
-    chudnovsky_entry(c, table);
-    fe_mul(c, &table->x, &p->x, &table->u);
-    fe_mul(c, &table->y, &p->y, &table->v);
-    chord k = {.x = twice.x, .y = twice.y};
-    for (wide *last = table, *next = table + 1; next < table + count; last++, next++) {
-        fe square, cube;
-        fe_sub(c, &k.dx, &last->x, &k.x);
-        fe_sub(c, &k.dy, &last->y, &k.y);
-        chord_rescale(c, &k, &square, &cube);
-        chord_sum(c, next, &k, &cube);
-        fe_mul(c, &next->z, &last->z, &k.dx);
-        fe_mul(c, &next->u, &last->u, &square);
-        fe_mul(c, &next->v, &last->v, &cube);
+    first->z = twice.z;
+    chudnovsky_entry(c, first);
+    fe_mul(c, &first->x, &p->x, &first->u);
+    fe_mul(c, &first->y, &p->y, &first->v);
+    *k = (chord){.x = twice.x, .y = twice.y};
+}
+
+/* The next entry but for u and v. 2 p moves to that entry's z, which is k->dx times the last. */
+static void table_step(const cp_curve *c, wide *last, chord *k, fe *square, fe *cube) {
+    fe_sub(c, &k->dx, &last->x, &k->x);
+    fe_sub(c, &k->dy, &last->y, &k->y);
+    chord_rescale(c, k, square, cube);
+    chord_sum(c, last + 1, k, cube);
+    fe_mul(c, &last[1].z, &last->z, &k->dx);
+}
+
+/* Algorithm 4: the entries p, 3 p, 5 p, ... */
+static void chudnovsky_table(const cp_curve *c, wide *table, size_t count, const wide *p) {
+    chord k;
+    fe square, cube;
+    table_start(c, table, &k, p);
+    for (size_t i = 1; i < count; i++) {
+        table_step(c, &table[i - 1], &k, &square, &cube);
+        fe_mul(c, &table[i].u, &table[i - 1].u, &square);
+        fe_mul(c, &table[i].v, &table[i - 1].v, &cube);
     }
+}
+
+/* Their affine x and y. Each z divides the next, so only the last needs inverting. */
+static void affine_table(const cp_curve *c, wide *table, size_t count, const wide *p) {
+    chord k;
+    fe square, cube, inverse;
+    table_start(c, table, &k, p);
+    for (size_t i = 1; i < count; i++) {
+        table_step(c, &table[i - 1], &k, &square, &cube);
+        table[i].u = k.dx;
+    }
+    fe_invert(c, &inverse, &table[count - 1].z);
+    for (size_t i = count - 1; i > 0; i--) {
+        fe_sqr(c, &square, &inverse);
+        fe_mul(c, &cube, &square, &inverse);
+        fe_mul(c, &inverse, &inverse, &table[i].u);
+        fe_mul(c, &table[i].x, &table[i].x, &square);
+        fe_mul(c, &table[i].y, &table[i].y, &cube);
+    }
+    table[0] = *p;
 }
 
 /* p += q for all points: Algorithm 19, or 18 for a q with z = 1. A doubling and an addition have

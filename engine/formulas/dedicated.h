@@ -57,13 +57,13 @@ static void wide_add_safely(const cp_curve *c, wide *p, const wide *entry, bool 
 }
 
 /* p = 2 p + entry, by the merged formula where there is one. */
-static void wide_double_add(const cp_curve *c, wide *p, const wide *entry) {
+static void wide_double_add(const cp_curve *c, wide *p, const wide *entry, bool affine) {
     if (is_edwards(c)) {
         wide_double(c, p, 1);
-        wide_add_dedicated(c, p, entry, false);
+        wide_add_dedicated(c, p, entry, affine);
     } else {
         COUNT(DBLADD);
-        chudnovsky_double_add(c, p, entry);
+        chudnovsky_double_add(c, p, entry, affine);
     }
 }
 

@@ -58,7 +58,7 @@ static bool interleave_var(const cp_curve *c, point *r, const naf_term *terms, s
             if (!started) {
                 wide_from_entry(c, &sum, &entry, !term->table);
             } else if (doublings && term->table) {
-                wide_double_add(c, &sum, &entry);
+                wide_double_add(c, &sum, &entry, false);
             } else {
                 wide_double(c, &sum, doublings);
                 wide_add_dedicated(c, &sum, &entry, !term->table);

@@ -1,5 +1,7 @@
 """2^521 - 1. Values stay below 2^530, which leaves the top limb room for every carry."""
 
+from itertools import pairwise
+
 from . import products
 from .assembler import Function, Limb
 from .pseudo_mersenne import PseudoMersenne
@@ -46,6 +48,22 @@ class Mersenne521(PseudoMersenne):
         f.emit("sar", sign := f.copy(above), 63)
         f.chain("add", "adc", difference, [above, *[sign] * self.count])
         f.release(above, sign)
+
+    def _sub_twice(self, f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
+        f.chain("sub", "sbb", difference := f.owned(a), b)
+        return self._sub(f, difference, b)
+
+    def _half(self, f: Function, a: list[Limb], _: list[Limb]) -> list[Limb]:
+        """The bit that is shifted out is worth 2^520."""
+        limbs = f.owned(a)
+        f.emit("and", low_bit := f.copy(limbs[0]), 1)
+        for limb, above in pairwise(limbs):
+            f.emit("shrd", limb, above, 1)
+        f.emit("shl", low_bit, TOP_BITS)
+        f.emit("add", limbs[-1], low_bit)
+        f.emit("shr", limbs[-1], 1)
+        f.release(low_bit)
+        return limbs
 
     def _multiply_by_word(self, f: Function, a: list[Limb], _: list[Limb]) -> list[Limb]:
         *limbs, _zero = products.first_row(f, a)

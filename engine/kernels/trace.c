@@ -97,7 +97,7 @@ int main(int argc, char **argv) {
     }
     if (c.model == CP_WEIERSTRASS) {
         TRACE(longa_double, &given[0].w);
-        TRACE(chudnovsky_double_add, &given[0].w, &given[1].w);
+        TRACE(chudnovsky_double_add, &given[0].w, &given[1].w, false);
         TRACE(chudnovsky_add, &given[0].w, &given[1].w, true);
         TRACE(jacobian_double, &given[0].p);
     } else if (c.model == CP_EDWARDS) {
