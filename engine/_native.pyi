@@ -39,7 +39,9 @@ def run(
 def kernel(curve: Handle, name: str, a: bytes, b: bytes, /) -> bytes:
     """One kernel of F_p or F_p², by size, on raw limbs, so that tests can aim at its carries."""
 
-def fused_step(curve: Handle, name: str, limbs: bytes, first: int, second: int, /) -> bytes | None:
+def fused_step(
+    curve: Handle, name: str, limbs: bytes, first: int, second: int, dual_carries: bool = False, /
+) -> bytes | None:
     """The same for a step of fused.h: three arguments of six elements, and two masks.
 
     Gives the arguments back, or None if the curve has no such step.

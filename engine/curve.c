@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef CP_HAVE_ADX
+#include <cpuid.h>
+#endif
+
 extern const formulas cp_formulas_1, cp_formulas_2, cp_formulas_3, cp_formulas_4, cp_formulas_5,
     cp_formulas_6, cp_formulas_7, cp_formulas_8, cp_formulas_9;
 
@@ -115,6 +119,15 @@ static bool one_law_suffices(const cp_curve *c, cp_number cofactor) {
     return cofactor.size > 0 && cofactor.bytes[cofactor.size - 1] % 2 == 1;
 }
 
+#ifdef CP_HAVE_ADX
+/* Dual carries are quicker on Zen 4, and slower on Zen 5. Family 19h is Zen 3 and Zen 4. */
+static size_t quickest_tuning(void) {
+    unsigned eax, ebx, ecx, edx;
+    const bool family_19h = __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (eax >> 20 & 0xff) == 0xa;
+    return family_19h ? DUAL_CARRIES : PLAIN_CARRIES;
+}
+#endif
+
 static void find_fused_steps(cp_curve *c) {
 #ifdef CP_HAVE_ADX
     limb a[CP_MAX_LIMBS] = {0}, b[CP_MAX_LIMBS] = {0};
@@ -125,7 +138,8 @@ static void find_fused_steps(cp_curve *c) {
         if (known->model == c->model && known->degree == (c->f.base ? 2 : 1) &&
             !memcmp(known->p, c->prime_field.p, sizeof a) && !memcmp(known->a, a, sizeof a) &&
             !memcmp(known->b, b, sizeof b)) {
-            c->fused = known->steps;
+            c->tunings = known->steps;
+            c->fused = known->steps[quickest_tuning()];
         }
     }
 #endif

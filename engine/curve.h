@@ -55,7 +55,8 @@ struct cp_curve {
         coefficient x_factor, y_factor;
         lattice zeros;
     } psi;
-    fused_steps fused; /* these have a and b built in */
+    fused_steps fused;          /* these have a and b built in */
+    const fused_steps *tunings; /* that `fused` was chosen from, or NULL */
     const struct formulas *formulas;
 };
 

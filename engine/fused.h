@@ -33,11 +33,14 @@ typedef struct {
     FUSED_STEPS(FUSED_MEMBER)
 } fused_steps;
 
+/* How the rows of a four-limb product are summed: by add and adc, or by adcx and adox. */
+enum { PLAIN_CARRIES, DUAL_CARRIES, TUNINGS };
+
 typedef struct {
     limb p[CP_MAX_LIMBS], a[CP_MAX_LIMBS], b[CP_MAX_LIMBS]; /* least residues */
     cp_model model;
     int degree;
-    fused_steps steps;
+    fused_steps steps[TUNINGS];
 } fused_curve;
 
 extern const fused_curve cp_fused_curves[];

@@ -53,6 +53,9 @@ class Output:
     def field_kernels(self, kernels: dict[str, Function]) -> str:
         return braces(f".{name} = {self.define(f, f'field_{name}')}" for name, f in kernels.items())
 
+    def fused_steps(self, kernels: dict[str, Function]) -> str:
+        return braces(f".{name} = {self.define(f, 'fused_step')}" for name, f in kernels.items())
+
     def list_of(self, c_type: str, rows: list[str]) -> None:
         self.table += [f"const {c_type} cp_{c_type}s[] = {{", *(f"    {r}," for r in rows), "};"]
         self.table.append(f"const size_t cp_{c_type}_count = {len(rows)};\n")
@@ -88,8 +91,11 @@ def generated_field(out: Output, prime: int, prefix: str) -> str:
 def fused_curve(out: Output, entry: dict[str, Any], tracer: Path) -> str:
     reduction = reduction_for(int(entry["field"]["p"], 16))
     curve = FusedCurve(entry, reduction)
-    kernels = curve.kernels(tracer, f"cp_{entry['name'].replace('-', '_')}")
-    steps = braces(f".{name} = {out.define(f, 'fused_step')}" for name, f in kernels.items())
+    prefix = f"cp_{entry['name'].replace('-', '_')}"
+    plain = dual = out.fused_steps(curve.kernels(tracer, prefix))
+    if curve.has_two_tunings:
+        dual = out.fused_steps(curve.kernels(tracer, f"{prefix}_dual", dual_carries=True))
+    steps = braces([plain, dual])
     numbers = ([reduction.prime], *curve.coefficients[:2])
     return braces(
         [*(array(curve.residue_limbs(n)) for n in numbers), curve.model, curve.degree, steps]

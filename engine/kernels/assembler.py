@@ -38,6 +38,7 @@ class Function:
         self._frame = 0
         self._constants: list[int] = []
         self._result = Limb("rdi")
+        self.dual_carries = False  # whether even four-limb rows use adcx and adox
         self.operand_pointers: list[Limb] = []  # registers to free once the operands are read
 
     def emit(self, mnemonic: str, *operands: object) -> None:

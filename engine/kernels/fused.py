@@ -6,7 +6,7 @@ from typing import Any
 
 from .assembler import Function, Limb, limbs_at
 from .reduction import Reduction, split
-from .schedule import FIRST_INPUT, FIRST_RESULT, Operation, scheduled, trace
+from .schedule import FIRST_INPUT, FIRST_RESULT, Operation, reordered, scheduled, trace
 
 # Where a benchmark shows a gain.
 FUSED_CURVES = {
@@ -17,6 +17,11 @@ FUSED_CURVES = {
 # Above four limbs, no more than this fits the processor's cache of decoded instructions.
 LARGE_STEPS = ("longa_double", "montgomery_step")
 AS_WRITTEN = ("montgomery_step",)  # whose own order beats the scheduler's
+# Operations by their places in the formula, from a timed search on Zen 4.
+SEARCHED_ORDERS = {
+    "cp_curve25519_dual_montgomery_step":
+        (1, 0, 2, 3, 4, 7, 5, 6, 9, 10, 8, 11, 12, 13, 14, 15, 18, 16, 17, 19)
+}  # fmt: skip
 MODELS = {"weierstrass": "ab", "edwards": "ad", "montgomery": "AB"}  # in the order of cp_model
 LARGE = 2**63 - 1
 MASK_REGISTERS = {"choose_1": "rcx", "choose_2": "r8"}
@@ -44,15 +49,18 @@ class FusedCurve:
         value = min(parts[0], parts[0] - self._reduction.prime, key=abs)
         return value if abs(value) < 2**31 and not any(parts[1:]) else LARGE
 
-    def kernels(self, tracer: Path, prefix: str) -> dict[str, Function]:
+    @property
+    def has_two_tunings(self) -> bool:
+        return self._reduction.count == 4
+
+    def kernels(self, tracer: Path, prefix: str, dual_carries: bool = False) -> dict[str, Function]:
         programs = trace(tracer, self.model, self.degree, *map(self._small, self.coefficients))
-        return {
-            name: self._function(
-                f"{prefix}_{name}", program if name in AS_WRITTEN else scheduled(program)
-            )
-            for name, program in programs.items()
-            if self._count <= 4 or name in LARGE_STEPS
-        }
+        kernels = {}
+        for step, program in programs.items():
+            if self._count <= 4 or step in LARGE_STEPS:
+                name = f"{prefix}_{step}"
+                kernels[step] = self._function(name, _ordered(name, program), dual_carries)
+        return kernels
 
     def _constant(self, f: Function, parts: list[int]) -> list[Limb]:
         field = self._reduction
@@ -60,8 +68,9 @@ class FusedCurve:
         padded = [part * scale % field.prime for part in (*parts, 0)[: self.degree]]
         return [f.constant(limb) for limb in self.residue_limbs(padded)]
 
-    def _function(self, name: str, program: list[Operation]) -> Function:
+    def _function(self, name: str, program: list[Operation], dual_carries: bool) -> Function:
         f = Function(name, "arguments in rdi, rsi and rdx; masks in rcx and r8")
+        f.dual_carries = dual_carries
         reads = Counter(name for operation in program for name in operation.reads)
         homes = {op.a: op.result for op in program if op.kernel == "out"}
         places: dict[int, list[Limb]] = {}
@@ -123,6 +132,12 @@ class FusedCurve:
             return self._emitters["mul"](f, a, self._constant(f, [word]))
         f.emit("mov", "edx", word)
         return self._emitters["mul_word"](f, a, [])
+
+
+def _ordered(name: str, program: list[Operation]) -> list[Operation]:
+    if name in SEARCHED_ORDERS:
+        return reordered(program, SEARCHED_ORDERS[name])
+    return program if name.endswith(AS_WRITTEN) else scheduled(program)
 
 
 def _move(f: Function, source: list[Limb], target: list[Limb]) -> list[Limb]:

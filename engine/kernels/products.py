@@ -40,7 +40,7 @@ def multiply(f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
     product = first_row(f, a)
     for index in range(1, count):
         f.emit("mov", "rdx", b[index])
-        if count == 4:  # there are registers for a whole row, and plain chains are quicker
+        if count == 4 and not f.dual_carries:  # there are registers for a whole row
             *row, top = first_row(f, a, product[:index])
             f.chain("add", "adc", [*product[index:], top], row)
             f.release(*row)

@@ -38,6 +38,12 @@ def trace(tracer: Path, *arguments: int) -> dict[str, list[Operation]]:
     }
 
 
+def reordered(program: list[Operation], order: tuple[int, ...]) -> list[Operation]:
+    computed, outputs = program[: len(order)], program[len(order) :]
+    assert all((op.kernel == "out") == (op in outputs) for op in program), "the formula changed"
+    return [computed[place] for place in order] + outputs
+
+
 def scheduled(program: list[Operation]) -> list[Operation]:
     """Of the operations that can start soonest, takes the one with the longest way to go."""
     waiting = [op for op in program if op.kernel != "out"]

@@ -1,5 +1,6 @@
 """The plain C library: its example, constant time, the sanitizers, and another processor."""
 
+import re
 import subprocess
 
 import pytest
@@ -80,6 +81,39 @@ def test_the_leaky_control_is_caught(replay, backend, secret, status):
     done = subprocess.run([*VALGRIND, replay], input=script.text, capture_output=True, text=True)
     assert done.returncode == status
     assert ("depends on uninitialised value" in done.stderr) == secret
+
+
+def leaks(lines):
+    """Instructions that branch or divide, or whose address is not an argument plus a constant."""
+    pointers = {"rip", "rsp", "rdi", "rsi", "rdx"}
+    for line in lines:
+        mnemonic, *operands = line.replace(",", " ").split()
+        addresses = re.findall(r"\[(\w+)(.*?)\]", line)
+        if re.match(r"j|call|loop|i?div|rep", mnemonic) or not all(
+            base in pointers and re.fullmatch(r"(\+(\d+|\.L\w+))*", rest)
+            for base, rest in addresses
+        ):
+            yield line
+        written = operands[: 1 + (mnemonic == "mulx")]
+        pointers -= {f"r{name[1:]}" for name in written} - {"rsp"}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [["jnz 1b"], ["mov rax, [rsi+rcx]"], ["mov edx, 38", "mov rax, [rdx+8]"], ["mov rax, [r8]"]],
+)
+def test_the_scan_finds_a_leak(lines):
+    assert list(leaks(lines)) == lines[-1:]
+
+
+@needs("valgrind")
+@pytest.mark.skipif("adx" not in available_backends(), reason="needs mulx and adx")
+@pytest.mark.parametrize("marker", ["_lanes_", "_dual_"])
+def test_kernels_that_valgrind_never_runs_are_straight_lines(replay, marker):
+    assembly = next(replay.parent.rglob("kernels.S")).read_text()
+    bodies = re.findall(rf"^cp_\w+{marker}\w+:\n((?:    .+\n)+)", assembly, re.MULTILINE)
+    assert bodies
+    assert [line for body in bodies for line in leaks(body.splitlines())] == []
 
 
 def every_algorithm(curves, backend, count):

@@ -114,8 +114,9 @@ class Montgomery(Formulas):
         return self.x_add(t, t[2:], diagonal) + doubled + self.x_add(t[4:], chosen, side)
 
 
+@pytest.mark.parametrize("dual_carries", [False, True])
 @pytest.mark.parametrize("name", sorted(FUSED_CURVES))
-def test_fused_steps_on_limb_edges(name):
+def test_fused_steps_on_limb_edges(name, dual_carries):
     engine, rng = Engine(find_curve(name), "adx"), random.Random(name)
     p, degree = engine.curve.field.p, engine.curve.field.degree
     model = {"weierstrass": Weierstrass, "edwards": Edwards, "montgomery": Montgomery}
@@ -138,7 +139,7 @@ def test_fused_steps_on_limb_edges(name):
             pool = rng.sample(values, rng.choice((2, 4, 30)))
             raw, masks = rng.choices(pool, k=18 * degree), rng.choices((0, 2**64 - 1), k=2)
             packed = b"".join(number.to_bytes(size, sys.byteorder) for number in raw)
-            out = _native.fused_step(engine.handle, step, packed, *masks)
+            out = _native.fused_step(engine.handle, step, packed, *masks, dual_carries)
             got = [
                 int.from_bytes(out[i : i + size], sys.byteorder) for i in range(0, len(out), size)
             ]
