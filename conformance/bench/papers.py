@@ -32,6 +32,7 @@ RCB_TABLE_2 = {"P-192": 1.34, "P-224": 1.38, "P-256": 1.38, "P-384": 1.41, "P-52
 CHS_TABLE_2 = {"djb": 145, "ak-var": 130, "prac-var": 110}  # and 152 for the ladder
 LG_TABLE_7 = {"jac256189": 337, "ted256189": 281, "jac1271gls": 252, "ted1271gls": 229}
 
+PASSES = 5  # far apart, since a busy neighbour can outlast one
 VARIABLE_BASE = {"w": "mul", "ed": "mul_cleared", "m": "ladder_cleared"}
 SCENARIOS = ("variable-base", "fixed-base", "double-scalar")
 
@@ -48,6 +49,7 @@ class Tables:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._time = cache(self._measure)
+        self._best: dict[tuple[str, str, str], float] = {}
 
     def _measure(self, name: str, routine: str, algorithm: str) -> float:
         curve = find_curve(name)
@@ -55,7 +57,9 @@ class Tables:
         # A variable-time algorithm needs many scalars, and never runs in lanes.
         cases = 16 if algorithm.endswith("-var") else 1
         work = engine_work(curve, routine, algorithm, cases, **fixed)
-        return measure(work, self._seconds, cases).ratio
+        us, key = measure(work, self._seconds / PASSES, cases).us, (name, routine, algorithm)
+        self._best[key] = min(us, self._best.get(key, us))
+        return self._best[key]
 
     def _scenarios(self, name: str) -> list[float]:
         times = [self._time(name, VARIABLE_BASE[name.partition("-")[0]], "bcln")]
@@ -112,7 +116,10 @@ class Tables:
             yield Entry("LG Table 7, relative to jac256189", name, "time", time / unit, then)
 
     def entries(self) -> list[Entry]:
-        return [*self.bcln_3(), *self.bcln_4(), *self.rcb_2(), *self.chs_2(), *self.lg_7()]
+        for _ in range(PASSES):
+            self._time.cache_clear()
+            found = [*self.bcln_3(), *self.bcln_4(), *self.rcb_2(), *self.chs_2(), *self.lg_7()]
+        return found
 
 
 def to_markdown(entries: list[Entry]) -> str:

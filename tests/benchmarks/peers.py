@@ -6,7 +6,9 @@ Prints the table of docs/performance.md. AWS-LC needs cargo, and is built on the
 import ctypes
 import subprocess
 import sys
+from collections import defaultdict
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import coincurve
@@ -19,7 +21,7 @@ from curveproof.conformance.bench.timing import measure
 from curveproof.engine.catalogue import find_curve
 from tests.support import ROOT
 
-SECONDS = 0.3
+SECONDS, PASSES = 0.05, 8  # far apart, since a busy neighbour can outlast one
 TARGETS = {
     ("curve25519", "xdh"): (0.55, 0.14),
     ("ed-256-mers", "ecdh"): (0.90, 0.25),
@@ -81,7 +83,7 @@ def peers(name, op, aws):
     if name == "secp256k1":
         key = coincurve.PrivateKey()
         found["libsecp256k1"] = partial(key.ecdh, key.public_key.format(compressed=False))
-    return {peer: measure(work, SECONDS).ratio for peer, work in found.items() if work}
+    return {peer: measure(work, SECONDS) for peer, work in found.items() if work}
 
 
 def plot(lines):
@@ -114,18 +116,34 @@ def plot(lines):
     )
 
 
+def best_ratios():
+    """By curve and operation, then by mode or peer: the best time over libsodium's best."""
+    aws, times = aws_lc(), defaultdict(lambda: defaultdict(list))
+    for _, (name, op) in product(range(PASSES), TARGETS):
+        for row in bench([find_curve(name)], [op], SECONDS):
+            if row.constant_time:
+                times[name, op][row.mode].append(row)
+        for peer, time in peers(name, op, aws).items():
+            times[name, op][peer].append(time)
+    unit = min(time.us / time.ratio for row in times.values() for time in row["single"])
+    print(f"libsodium's X25519: {unit:.1f} µs\n")
+    return {
+        key: {column: min(time.us for time in found) / unit for column, found in row.items()}
+        for key, row in times.items()
+    }
+
+
 def main():
-    aws, lines = aws_lc(), []
+    ratios, lines = best_ratios(), []
     print("| Curve | Operation | Single (target) | Batch (target) | Peers, single |")
     print("|---|---|---|---|---|")
     for (name, op), targets in TARGETS.items():
-        rows = [row for row in bench([find_curve(name)], [op], SECONDS) if row.constant_time]
-        times = [min(r.ratio for r in rows if r.mode == mode) for mode in ("single", "batch")]
+        others = ratios[name, op]
+        times = [others.pop(mode) for mode in ("single", "batch")]
         cells = [
             f"{time:.2f} ({target}){' **missed**' * (time > target)}" if target else f"{time:.2f}"
             for time, target in zip(times, targets, strict=True)
         ]
-        others = peers(name, op, aws)
         listed = ", ".join(f"{peer} {ratio:.2f}" for peer, ratio in others.items())
         print(f"| {name} | `{op}` | {' | '.join(cells)} | {listed} |", flush=True)
         lines.append((f"{name} {op}", targets[0], [*times, min(others.values(), default=None)]))
