@@ -40,7 +40,7 @@ def kernel(curve: Handle, name: str, a: bytes, b: bytes, /) -> bytes:
     """One kernel of F_p or F_p², by size, on raw limbs, so that tests can aim at its carries."""
 
 def fused_step(
-    curve: Handle, name: str, limbs: bytes, first: int, second: int, dual_carries: bool = False, /
+    curve: Handle, name: str, limbs: bytes, first: int, second: int, tuning: int = 0, /
 ) -> bytes | None:
     """The same for a step of fused.h: three arguments of six elements, and two masks.
 

@@ -175,12 +175,12 @@ static PyObject *run_fused(PyObject *Py_UNUSED(module), PyObject *args) {
     const char *name;
     cp_number given;
     unsigned long long masks[2];
-    int dual_carries = 0;
-    if (!PyArg_ParseTuple(args, "O&sO&KK|p", to_curve, &curve, &name, to_number, &given, &masks[0],
-                          &masks[1], &dual_carries)) {
+    unsigned char tuning = TUNING_PLAIN;
+    if (!PyArg_ParseTuple(args, "O&sO&KK|b", to_curve, &curve, &name, to_number, &given, &masks[0],
+                          &masks[1], &tuning)) {
         return NULL;
     }
-    if (!curve->tunings) {
+    if (!curve->tunings || tuning >= TUNINGS) {
         Py_RETURN_NONE;
     }
     limb limbs[3 * ELEMENTS * CP_MAX_LIMBS];
@@ -189,7 +189,7 @@ static PyObject *run_fused(PyObject *Py_UNUSED(module), PyObject *args) {
         return refuse("expected eighteen field elements");
     }
     memcpy(limbs, given.bytes, given.size);
-#define NAMED_STEP(step) {#step, curve->tunings[dual_carries].step},
+#define NAMED_STEP(step) {#step, curve->tunings[tuning].step},
     const struct {
         const char *name;
         fused_step *run;

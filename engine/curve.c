@@ -120,11 +120,13 @@ static bool one_law_suffices(const cp_curve *c, cp_number cofactor) {
 }
 
 #ifdef CP_HAVE_ADX
-/* Dual carries are quicker on Zen 4, and slower on Zen 5. Family 19h is Zen 3 and Zen 4. */
 static size_t quickest_tuning(void) {
     unsigned eax, ebx, ecx, edx;
+    if (__get_cpuid(0, &eax, &ebx, &ecx, &edx) && ebx == signature_INTEL_ebx) {
+        return TUNING_INTEL;
+    }
     const bool family_19h = __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (eax >> 20 & 0xff) == 0xa;
-    return family_19h ? DUAL_CARRIES : PLAIN_CARRIES;
+    return family_19h ? TUNING_DUAL : TUNING_PLAIN;
 }
 #endif
 

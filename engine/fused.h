@@ -33,8 +33,12 @@ typedef struct {
     FUSED_STEPS(FUSED_MEMBER)
 } fused_steps;
 
-/* How the rows of a four-limb product are summed: by add and adc, or by adcx and adox. */
-enum { PLAIN_CARRIES, DUAL_CARRIES, TUNINGS };
+enum {
+    TUNING_PLAIN, /* timed on Zen 5 */
+    TUNING_DUAL,  /* for Zen 3 and Zen 4: four-limb rows are summed by adcx and adox */
+    TUNING_INTEL, /* timed on Ice Lake */
+    TUNINGS
+};
 
 typedef struct {
     limb p[CP_MAX_LIMBS], a[CP_MAX_LIMBS], b[CP_MAX_LIMBS]; /* least residues */

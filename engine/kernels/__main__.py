@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from .assembler import Function
+from .assembler import Function, Tuning
 from .fused import FUSED_CURVES, FusedCurve
 from .lanes import Lanes
 from .mersenne_127 import Mersenne127
@@ -44,6 +44,7 @@ class Output:
     def __init__(self) -> None:
         self.assembly = [".intel_syntax noprefix"]
         self.table = ['#include "curve.h"']
+        self._steps: dict[str, str] = {}  # names, by their code
 
     def define(self, kernel: Function, c_type: str) -> str:
         self.assembly.append(kernel.text())
@@ -54,7 +55,14 @@ class Output:
         return braces(f".{name} = {self.define(f, f'field_{name}')}" for name, f in kernels.items())
 
     def fused_steps(self, kernels: dict[str, Function]) -> str:
-        return braces(f".{name} = {self.define(f, 'fused_step')}" for name, f in kernels.items())
+        return braces(f".{name} = {self._step(f)}" for name, f in kernels.items())
+
+    def _step(self, step: Function) -> str:
+        """A tuning that changes nothing in a step shares the plain one."""
+        code = step.text().replace(step.name, "")
+        if code not in self._steps:
+            self._steps[code] = self.define(step, "fused_step")
+        return self._steps[code]
 
     def list_of(self, c_type: str, rows: list[str]) -> None:
         self.table += [f"const {c_type} cp_{c_type}s[] = {{", *(f"    {r}," for r in rows), "};"]
@@ -92,10 +100,7 @@ def fused_curve(out: Output, entry: dict[str, Any], tracer: Path) -> str:
     reduction = reduction_for(int(entry["field"]["p"], 16))
     curve = FusedCurve(entry, reduction)
     prefix = f"cp_{entry['name'].replace('-', '_')}"
-    plain = dual = out.fused_steps(curve.kernels(tracer, prefix))
-    if curve.has_two_tunings:
-        dual = out.fused_steps(curve.kernels(tracer, f"{prefix}_dual", dual_carries=True))
-    steps = braces([plain, dual])
+    steps = braces(out.fused_steps(curve.kernels(tracer, f"{prefix}_{t}", t)) for t in Tuning)
     numbers = ([reduction.prime], *curve.coefficients[:2])
     return braces(
         [*(array(curve.residue_limbs(n)) for n in numbers), curve.model, curve.degree, steps]

@@ -2,10 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 # Caller-saved registers come first, so that short kernels push nothing.
 POOL = ("rax", "rcx", "r8", "r9", "r10", "r11", "rbx", "rbp", "r12", "r13", "r14", "r15")
 CALLEE_SAVED = POOL[6:]
+
+
+class Tuning(StrEnum):
+    """In the order of fused.h, which says what each is for."""
+
+    PLAIN = auto()
+    DUAL = auto()
+    INTEL = auto()
 
 
 @dataclass
@@ -38,7 +47,7 @@ class Function:
         self._frame = 0
         self._constants: list[int] = []
         self._result = Limb("rdi")
-        self.dual_carries = False  # whether even four-limb rows use adcx and adox
+        self.tuning = Tuning.PLAIN
         self.operand_pointers: list[Limb] = []  # registers to free once the operands are read
 
     def emit(self, mnemonic: str, *operands: object) -> None:

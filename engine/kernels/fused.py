@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from .assembler import Function, Limb, limbs_at
+from .assembler import Function, Limb, Tuning, limbs_at
 from .reduction import Reduction, split
 from .schedule import FIRST_INPUT, FIRST_RESULT, Operation, reordered, scheduled, trace
 
@@ -17,10 +17,12 @@ FUSED_CURVES = {
 # Above four limbs, no more than this fits the processor's cache of decoded instructions.
 LARGE_STEPS = ("longa_double", "montgomery_step")
 AS_WRITTEN = ("montgomery_step",)  # whose own order beats the scheduler's
-# Operations by their places in the formula, from a timed search on Zen 4.
+# Operations by their places in the formula, from a timed search on Zen 4 and on Ice Lake.
 SEARCHED_ORDERS = {
     "cp_curve25519_dual_montgomery_step":
-        (1, 0, 2, 3, 4, 7, 5, 6, 9, 10, 8, 11, 12, 13, 14, 15, 18, 16, 17, 19)
+        (1, 0, 2, 3, 4, 7, 5, 6, 9, 10, 8, 11, 12, 13, 14, 15, 18, 16, 17, 19),
+    "cp_curve25519_intel_montgomery_step":
+        (1, 0, 3, 2, 7, 5, 4, 6, 10, 8, 11, 9, 12, 13, 15, 14, 16, 17, 18, 19),
 }  # fmt: skip
 MODELS = {"weierstrass": "ab", "edwards": "ad", "montgomery": "AB"}  # in the order of cp_model
 LARGE = 2**63 - 1
@@ -49,17 +51,13 @@ class FusedCurve:
         value = min(parts[0], parts[0] - self._reduction.prime, key=abs)
         return value if abs(value) < 2**31 and not any(parts[1:]) else LARGE
 
-    @property
-    def has_two_tunings(self) -> bool:
-        return self._reduction.count == 4
-
-    def kernels(self, tracer: Path, prefix: str, dual_carries: bool = False) -> dict[str, Function]:
+    def kernels(self, tracer: Path, prefix: str, tuning: Tuning) -> dict[str, Function]:
         programs = trace(tracer, self.model, self.degree, *map(self._small, self.coefficients))
         kernels = {}
         for step, program in programs.items():
             if self._count <= 4 or step in LARGE_STEPS:
                 name = f"{prefix}_{step}"
-                kernels[step] = self._function(name, _ordered(name, program), dual_carries)
+                kernels[step] = self._function(name, _ordered(name, program), tuning)
         return kernels
 
     def _constant(self, f: Function, parts: list[int]) -> list[Limb]:
@@ -68,9 +66,9 @@ class FusedCurve:
         padded = [part * scale % field.prime for part in (*parts, 0)[: self.degree]]
         return [f.constant(limb) for limb in self.residue_limbs(padded)]
 
-    def _function(self, name: str, program: list[Operation], dual_carries: bool) -> Function:
+    def _function(self, name: str, program: list[Operation], tuning: Tuning) -> Function:
         f = Function(name, "arguments in rdi, rsi and rdx; masks in rcx and r8")
-        f.dual_carries = dual_carries
+        f.tuning = tuning
         reads = Counter(name for operation in program for name in operation.reads)
         homes = {op.a: op.result for op in program if op.kernel == "out"}
         places: dict[int, list[Limb]] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .assembler import Function, Limb
+from .assembler import Function, Limb, Tuning
 
 
 def first_row(f: Function, factors: list[Limb], spillable: Sequence[Limb] = ()) -> list[Limb]:
@@ -40,7 +40,7 @@ def multiply(f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
     product = first_row(f, a)
     for index in range(1, count):
         f.emit("mov", "rdx", b[index])
-        if count == 4 and not f.dual_carries:  # there are registers for a whole row
+        if count == 4 and f.tuning != Tuning.DUAL:  # there are registers for a whole row
             *row, top = first_row(f, a, product[:index])
             f.chain("add", "adc", [*product[index:], top], row)
             f.release(*row)

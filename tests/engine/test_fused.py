@@ -10,6 +10,7 @@ from curveproof.engine import _native
 from curveproof.engine.arithmetic import Engine, available_backends
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.fields import Gaussian, parts
+from curveproof.engine.kernels.assembler import Tuning
 from curveproof.engine.kernels.fused import FUSED_CURVES
 from tests.engine.test_kernels import edge_values, held_form
 from tests.support import ROOT
@@ -114,9 +115,9 @@ class Montgomery(Formulas):
         return self.x_add(t, t[2:], diagonal) + doubled + self.x_add(t[4:], chosen, side)
 
 
-@pytest.mark.parametrize("dual_carries", [False, True])
+@pytest.mark.parametrize("tuning", range(len(Tuning)), ids=list(Tuning))
 @pytest.mark.parametrize("name", sorted(FUSED_CURVES))
-def test_fused_steps_on_limb_edges(name, dual_carries):
+def test_fused_steps_on_limb_edges(name, tuning):
     engine, rng = Engine(find_curve(name), "adx"), random.Random(name)
     p, degree = engine.curve.field.p, engine.curve.field.degree
     model = {"weierstrass": Weierstrass, "edwards": Edwards, "montgomery": Montgomery}
@@ -139,7 +140,7 @@ def test_fused_steps_on_limb_edges(name, dual_carries):
             pool = rng.sample(values, rng.choice((2, 4, 30)))
             raw, masks = rng.choices(pool, k=18 * degree), rng.choices((0, 2**64 - 1), k=2)
             packed = b"".join(number.to_bytes(size, sys.byteorder) for number in raw)
-            out = _native.fused_step(engine.handle, step, packed, *masks, dual_carries)
+            out = _native.fused_step(engine.handle, step, packed, *masks, tuning)
             got = [
                 int.from_bytes(out[i : i + size], sys.byteorder) for i in range(0, len(out), size)
             ]
