@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from .assembler import Function, Limb, Tuning
 
 
-def first_row(f: Function, factors: list[Limb], spillable: Sequence[Limb] = ()) -> list[Limb]:
-    """rdx * factors, in len(factors) + 1 new registers."""
+def first_row(
+    f: Function, factors: list[Limb], spillable: Sequence[Limb] = (), plus: Limb | None = None
+) -> list[Limb]:
+    """rdx * factors + plus, in len(factors) + 1 new registers."""
     row = [f.take(spillable), f.take(spillable)]
     f.emit("mulx", row[1], row[0], factors[0])
+    if plus:
+        f.emit("add", row[0], plus)
     low = f.take(spillable)
     for index, factor in enumerate(factors[1:]):
         row.append(f.take(spillable))
         f.emit("mulx", row[-1], low, factor)
-        f.emit("adc" if index else "add", row[-2], low)
-    if len(factors) > 1:
+        f.emit("adc" if index or plus else "add", row[-2], low)
+    if len(factors) > 1 or plus:
         f.emit("adc", row[-1], 0)
     f.release(low)
     return row
@@ -33,11 +37,11 @@ def add_row(f: Function, window: list[Limb], factors: list[Limb], spillable: lis
     return top
 
 
-def multiply(f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
-    """The upper half ends in registers."""
+def multiply(f: Function, a: list[Limb], b: list[Limb], plus: Limb | None = None) -> list[Limb]:
+    """a b + plus. The upper half ends in registers."""
     count = len(a)
     f.emit("mov", "rdx", b[0])
-    product = first_row(f, a)
+    product = first_row(f, a, plus=plus)
     for index in range(1, count):
         f.emit("mov", "rdx", b[index])
         if count == 4 and f.tuning != Tuning.DUAL:  # there are registers for a whole row
@@ -75,8 +79,8 @@ def _cross_products(f: Function, a: list[Limb]) -> list[Limb]:
     return cross
 
 
-def square(f: Function, a: list[Limb]) -> list[Limb]:
-    """The products off the diagonal once, doubled, plus the diagonal."""
+def square(f: Function, a: list[Limb], plus: Limb | None = None) -> list[Limb]:
+    """a^2 + plus: the products off the diagonal once, doubled, and the diagonal."""
     count, cross = len(a), _cross_products(f, a)
     bottom, top, low, high, scratch = (f.take(cross) for _ in range(5))
     product = [bottom, *cross, top]
@@ -96,6 +100,8 @@ def square(f: Function, a: list[Limb]) -> list[Limb]:
         f.emit("mulx", high, low if index else bottom, "rdx")
         if index:
             double_and_add(product[2 * index], low)
+        elif plus:
+            f.emit("adox", bottom, plus)
         double_and_add(product[2 * index + 1], high)
     f.release(low, high, scratch)
     f.operands_read()
