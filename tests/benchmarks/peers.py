@@ -21,7 +21,7 @@ from curveproof.conformance.bench.timing import measure
 from curveproof.engine.catalogue import find_curve
 from tests.support import ROOT
 
-SECONDS, PASSES = 0.05, 8  # far apart, since a busy neighbour can outlast one
+SECONDS, PASSES = 0.02, 25  # far apart, since a busy neighbour can outlast one
 TARGETS = {
     ("curve25519", "xdh"): (0.55, 0.14),
     ("ed-256-mers", "ecdh"): (0.90, 0.25),

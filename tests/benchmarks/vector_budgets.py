@@ -1,4 +1,4 @@
-"""What vectors cost: python tests/benchmarks/vector_budgets.py [single|all|validate|seeds]..."""
+"""What vectors cost: python -m tests.benchmarks.vector_budgets [single|all|validate|seeds]..."""
 
 import json
 import resource
