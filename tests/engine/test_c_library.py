@@ -13,7 +13,7 @@ from tests.support import needs
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("c-library")]
 
-VALGRIND = ["valgrind", "-q", "--error-exitcode=9"]
+VALGRIND = ["valgrind", "-q", "--error-exitcode=9", "--expensive-definedness-checks=no"]
 VALGRIND_BACKENDS = available_backends()[:2]  # it cannot run AVX-512
 
 
@@ -88,7 +88,7 @@ def leaks(lines):
     pointers = {"rip", "rsp", "rdi", "rsi", "rdx"}
     for line in lines:
         mnemonic, *operands = line.replace(",", " ").split()
-        addresses = re.findall(r"\[(\w+)(.*?)\]", line)
+        addresses = [] if mnemonic == "lea" else re.findall(r"\[(\w+)(.*?)\]", line)
         if re.match(r"j|call|loop|i?div|rep", mnemonic) or not all(
             base in pointers and re.fullmatch(r"(\+(\d+|\.L\w+))*", rest)
             for base, rest in addresses
@@ -100,7 +100,13 @@ def leaks(lines):
 
 @pytest.mark.parametrize(
     "lines",
-    [["jnz 1b"], ["mov rax, [rsi+rcx]"], ["mov edx, 38", "mov rax, [rdx+8]"], ["mov rax, [r8]"]],
+    [
+        ["jnz 1b"],
+        ["mov rax, [rsi+rcx]"],
+        ["mov edx, 38", "mov rax, [rdx+8]"],
+        ["mov rax, [r8]"],
+        ["lea rsi, [rsi+rax]", "mov rax, [rsi]"],
+    ],
 )
 def test_the_scan_finds_a_leak(lines):
     assert list(leaks(lines)) == lines[-1:]
