@@ -13,6 +13,7 @@ from tests.support import needs
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("c-library")]
 
+# The cheaper checks are the stricter ones: they can only add alarms.
 VALGRIND = ["valgrind", "-q", "--error-exitcode=9", "--expensive-definedness-checks=no"]
 VALGRIND_BACKENDS = available_backends()[:2]  # it cannot run AVX-512
 
