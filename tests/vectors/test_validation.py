@@ -112,12 +112,21 @@ def test_an_unreadable_case_is_named(change, words):
 def test_the_reader_has_the_fields_of_the_published_schema():
     ours = msgspec.json.schema(own_reader.VectorFile)["$defs"]
     published = json.loads(json_schema())
-    for read, schema in (
-        (ours["VectorFile"], published),
-        (ours["Case"], published["$defs"]["Case"]),
-    ):
-        assert read["properties"].keys() == schema["properties"].keys()
-        assert read["required"] == schema["required"]
+    assert ours["VectorFile"]["properties"].keys() == published["properties"].keys()
+    assert ours["VectorFile"]["required"] == published["required"]
+    case = published["$defs"]["Case"]
+    assert ours["Case"]["properties"].keys() == {*case["properties"], "inputs"}
+    assert {*ours["Case"]["required"], "in"} == set(case["required"])
+
+
+def test_inputs_are_read_under_the_models_name_too():
+    file = json.loads(exchanges().replace(b'"in":', b'"inputs":'))
+    case = next(case for case in file["tests"] if case["result"] == "valid")
+    case["out"] = "00"
+    assert faults(file) == [(case["id"], "out")]
+    del case["inputs"]
+    with pytest.raises(BadDocumentError, match="needs the input"):
+        faults(file)
 
 
 @pytest.mark.needs_wycheproof

@@ -28,7 +28,8 @@ class Case(Struct, kw_only=True):
     comment: str = ""
     flags: tuple[str, ...] = ()
     result: Verdict
-    inputs: dict[str, Text] = field(name="in")
+    inputs: dict[str, Text] = field(name="in", default_factory=dict)
+    by_name: dict[str, Text] | None = field(name="inputs", default=None)  # files.py takes either
     out: Text | bool | None = None
     also: list[Text] | None = None
 
@@ -84,6 +85,7 @@ def _read_as_written(op: Operation, terms: Terms, cases: list[Case]) -> Block | 
 def _read_each(op: Operation, terms: Terms, cases: list[Case]) -> Iterator[Finding]:
     rows, outs, others = [], [], []
     for case in cases:
+        case.inputs = case.inputs or case.by_name or {}
         try:
             rows.append(row := read_inputs(op, case.inputs))
             wrong_digest = has_wrong_digest(case.inputs, row)
