@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from .assembler import Function, Tuning
+from .assembler import Function
 from .fused import FUSED_CURVES, FusedCurve
 from .lanes import Lanes
 from .mersenne_127 import Mersenne127
@@ -100,7 +100,7 @@ def fused_curve(out: Output, entry: dict[str, Any], tracer: Path) -> str:
     reduction = reduction_for(int(entry["field"]["p"], 16))
     curve = FusedCurve(entry, reduction)
     prefix = f"cp_{entry['name'].replace('-', '_')}"
-    steps = braces(out.fused_steps(curve.kernels(tracer, f"{prefix}_{t}", t)) for t in Tuning)
+    steps = braces(map(out.fused_steps, curve.kernels(tracer, prefix)))
     numbers = ([reduction.prime], *curve.coefficients[:2])
     return braces(
         [*(array(curve.residue_limbs(n)) for n in numbers), curve.model, curve.degree, steps]

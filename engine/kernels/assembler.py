@@ -87,9 +87,9 @@ class Function:
         assert self._result.at == "rdi"
         self._free = [register for register in POOL if register not in map(str, held)]
 
-    def owned(self, limbs: list[Limb]) -> list[Limb]:
+    def owned(self, limbs: list[Limb], spillable: Iterable[Limb] = ()) -> list[Limb]:
         """In registers that may be overwritten."""
-        return [limb if limb.in_register else self.copy(limb) for limb in limbs]
+        return [limb if limb.in_register else self.copy(limb, spillable) for limb in limbs]
 
     def release(self, *limbs: Limb) -> None:
         self._free[:0] = [limb.at for limb in limbs if limb.in_register]

@@ -51,14 +51,14 @@ class FusedCurve:
         value = min(parts[0], parts[0] - self._reduction.prime, key=abs)
         return value if abs(value) < 2**31 and not any(parts[1:]) else LARGE
 
-    def kernels(self, tracer: Path, prefix: str, tuning: Tuning) -> dict[str, Function]:
+    def kernels(self, tracer: Path, prefix: str) -> list[dict[str, Function]]:
+        """The steps of each tuning."""
         programs = trace(tracer, self.model, self.degree, *map(self._small, self.coefficients))
-        kernels = {}
-        for step, program in programs.items():
-            if self._count <= 4 or step in LARGE_STEPS:
-                name = f"{prefix}_{step}"
-                kernels[step] = self._function(name, _ordered(name, program), tuning)
-        return kernels
+        steps = [step for step in programs if self._count <= 4 or step in LARGE_STEPS]
+        return [
+            {s: self._function(f"{prefix}_{tuning}_{s}", programs[s], tuning) for s in steps}
+            for tuning in Tuning
+        ]
 
     def _constant(self, f: Function, parts: list[int]) -> list[Limb]:
         field = self._reduction
@@ -69,6 +69,7 @@ class FusedCurve:
     def _function(self, name: str, program: list[Operation], tuning: Tuning) -> Function:
         f = Function(name, "arguments in rdi, rsi and rdx; masks in rcx and r8")
         f.tuning = tuning
+        program = _ordered(name, program)
         reads = Counter(name for operation in program for name in operation.reads)
         homes = {op.a: op.result for op in program if op.kernel == "out"}
         places: dict[int, list[Limb]] = {}

@@ -5,7 +5,6 @@ from itertools import pairwise
 from . import products
 from .assembler import Function, Limb, Tuning
 from .pseudo_mersenne import PseudoMersenne
-from .reduction import Emitter
 
 TOP_BITS = 9
 
@@ -15,10 +14,6 @@ def _take_above(f: Function, limb: Limb, bits: int, shift: str, spillable: list[
     f.emit(shift, above, bits)
     f.emit("and", limb, 2**bits - 1)
     return above
-
-
-def _unreduced(f: Function, a: list[Limb], b: list[Limb], plus: Limb | None = None) -> list[Limb]:
-    return products.square(f, a, plus) if a == b else products.multiply(f, a, b, plus)
 
 
 class Mersenne521(PseudoMersenne):
@@ -40,10 +35,10 @@ class Mersenne521(PseudoMersenne):
         f.release(last)
         return self.add_folded(f, lower, upper, carried)
 
-    def _product(self, f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
+    def product(self, f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
         if f.tuning == Tuning.INTEL:
             return self._product_by_shifts(f, a, b)
-        return self.reduce(f, _unreduced(f, a, b))
+        return super().product(f, a, b)
 
     def _product_by_shifts(self, f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
         """Intel's processors are short of carry ports, and shrd needs none. The top limbs give
@@ -55,13 +50,10 @@ class Mersenne521(PseudoMersenne):
         f.emit("shr", top, 2 * TOP_BITS)
         f.emit("mov", third, top)
         f.release(top)
-        product = _unreduced(f, a, b, third)
+        product = products.unreduced(f, a, b, third)
         lower, (*upper, zero) = product[: self.count], product[self.count :]
         f.release(zero)
-        upper = [
-            f.copy(lower[-1], lower),
-            *(u if u.in_register else f.copy(u, lower) for u in upper),
-        ]
+        upper = [f.copy(lower[-1], lower), *f.owned(upper, lower)]
         f.emit("sub", upper[-1], in_place)  # which leaves less than 2^20
         for limb, above in pairwise(upper):
             f.emit("shrd", limb, above, TOP_BITS)
@@ -70,10 +62,6 @@ class Mersenne521(PseudoMersenne):
         f.chain("add", "adc", upper, lower)
         f.release(*lower)
         return upper
-
-    def emitters(self) -> dict[str, Emitter]:
-        own = {"mul": self._product, "sqr": lambda f, a, _: self._product(f, a, a)}
-        return {**super().emitters(), **own}
 
     def after_add(self, f: Function, total: list[Limb]) -> None:
         above = _take_above(f, total[-1], TOP_BITS, "shr", [])

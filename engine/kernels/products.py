@@ -106,3 +106,8 @@ def square(f: Function, a: list[Limb], plus: Limb | None = None) -> list[Limb]:
     f.release(low, high, scratch)
     f.operands_read()
     return product
+
+
+def unreduced(f: Function, a: list[Limb], b: list[Limb], plus: Limb | None = None) -> list[Limb]:
+    """a b + plus, as a square where it is one."""
+    return square(f, a, plus) if a == b else multiply(f, a, b, plus)

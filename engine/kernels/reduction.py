@@ -54,12 +54,15 @@ class Reduction(ABC):
     def after_sub(self, f: Function, difference: list[Limb]) -> None:
         """Brings `difference`, negative if the carry flag is set, back within the bound."""
 
+    def product(self, f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
+        return self.reduce(f, products.unreduced(f, a, b))
+
     def emitters(self) -> dict[str, Emitter]:
         """By the names of `field_kernels`. `half` and the two after it are LG's merged operations
         (section 4.3): runs of additions kept in registers, with no branch and one store."""
         return {
-            "mul": lambda f, a, b: self.reduce(f, products.multiply(f, a, b)),
-            "sqr": lambda f, a, _: self.reduce(f, products.square(f, a)),
+            "mul": self.product,
+            "sqr": lambda f, a, _: self.product(f, a, a),
             "add": self._add,
             "sub": self._sub,
             "half": self._half,
