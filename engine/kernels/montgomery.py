@@ -39,7 +39,7 @@ class Montgomery(Reduction):
     def reduce(self, f: Function, product: list[Limb]) -> list[Limb]:
         # (lower + m p) / R <= p and upper < p, so one subtraction finishes the sum.
         lower, upper = product[: self.count], product[self.count :]
-        window = [limb if limb.in_register else f.copy(limb, upper) for limb in lower]
+        window = f.owned(lower, upper)
         for _ in range(self.count):
             window = self.divide_by_word(f, window, upper)
         f.chain("add", "adc", window, upper)

@@ -101,7 +101,7 @@ class Goldilocks(Solinas):
 
     def reduce(self, f: Function, product: list[Limb]) -> list[Limb]:
         lower = product[: self.count]
-        total = [h if h.in_register else f.copy(h, lower) for h in product[self.count :]]
+        total = f.owned(product[self.count :], lower)
         f.store(total, upper := f.slots(self.count))
         f.chain("add", "adc", total, lower)
         f.release(*lower)
