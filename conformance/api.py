@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from curveproof.conformance.judging import judge_suite
-from curveproof.conformance.plan import Plan, Suite
-from curveproof.conformance.report import Report
-from curveproof.conformance.runner import run_check
+from curveproof.conformance.report.forms.terminal import summarise
+from curveproof.conformance.report.model import Report
+from curveproof.conformance.run.cases import Supply
+from curveproof.conformance.run.judging import judge_suite
+from curveproof.conformance.run.plan import Plan, Suite
+from curveproof.conformance.run.runner import run_check
 from curveproof.conformance.stdio import Adapter, SkipError
-from curveproof.conformance.summary import summarise
-from curveproof.conformance.supply import Supply
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.errors import CurveproofError

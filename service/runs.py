@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
-from curveproof.conformance.report import Report
-from curveproof.conformance.runner import Plan
+from curveproof.conformance.report.model import Report
+from curveproof.conformance.run.runner import Plan
 from curveproof.conformance.transports.http import check_headers
 
 Status = Literal["queued", "running", "done", "error", "cancelled"]

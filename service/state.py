@@ -5,7 +5,7 @@ from functools import cached_property
 
 from flask import current_app
 
-from curveproof.conformance.libsodium import Comparison, compare_with_libsodium
+from curveproof.conformance.comparison.libsodium import Comparison, compare_with_libsodium
 from curveproof.conformance.transports.http import parse_endpoint
 from curveproof.engine.audit import Finding, audit
 from curveproof.engine.curves import Curve

@@ -12,8 +12,8 @@ from pathlib import Path
 from pkgutil import iter_modules
 from typing import NamedTuple
 
-from curveproof.conformance.cache import cache_folder
-from curveproof.conformance.options import CONFIG, Options, read_config
+from curveproof.conformance.run.cache import cache_folder
+from curveproof.conformance.run.options import CONFIG, Options, read_config
 from curveproof.engine.errors import CurveproofError, NotFoundError
 
 HERE = Path(__file__).parent
@@ -26,7 +26,8 @@ class Program(NamedTuple):
 
 def adapter_names() -> list[str]:
     folders = (config.parent.name for config in HERE.glob(f"*/{CONFIG}"))
-    return sorted([*folders, *(module.name for module in iter_modules([str(HERE)]))])
+    modules = (module.name for module in iter_modules([str(HERE)]) if not module.ispkg)
+    return sorted([*folders, *modules])
 
 
 def build(command: list[str], folder: Path) -> None:

@@ -3,8 +3,8 @@
 import sys
 from functools import cache
 
-from curveproof.conformance.protocol import Message
-from curveproof.conformance.routing import direct_route, judge_via
+from curveproof.conformance.adapters.support.routing import direct_route, judge_via
+from curveproof.conformance.protocol.messages import Message
 from curveproof.conformance.stdio import serve
 from curveproof.engine.arithmetic import Algorithm, engine_for
 from curveproof.engine.catalogue import all_curves

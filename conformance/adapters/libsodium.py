@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from curveproof.conformance.sodium import Sodium
+from curveproof.conformance.adapters.support.sodium import Sodium
 from curveproof.conformance.stdio import Adapter, Function
 
 

@@ -16,8 +16,8 @@ from curveproof.conformance.diagnosis.traits import (
     tail,
 )
 from curveproof.conformance.diagnosis.values import explain_value
-from curveproof.conformance.interview import Breakdown
-from curveproof.conformance.judging import Answer
+from curveproof.conformance.run.asking import Breakdown
+from curveproof.conformance.run.judging import Answer
 from curveproof.conformance.text import plain
 from curveproof.engine.curves import Curve
 from curveproof.vectors.flags import FLAGS

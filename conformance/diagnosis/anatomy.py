@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from curveproof.conformance.routing import judge_via
+from curveproof.conformance.adapters.support.routing import judge_via
 from curveproof.engine.curves import Curve, Point
 from curveproof.vectors.cases import read_inputs
 from curveproof.vectors.files import Case

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from curveproof.conformance.report import Severity
+from curveproof.conformance.report.model import Severity
 
 _TITLES: dict[Severity, dict[str, str]] = {
     # These can leak a key or pass a forgery.

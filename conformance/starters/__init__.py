@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from curveproof.conformance import adapters
-from curveproof.conformance.options import CONFIG
+from curveproof.conformance.run.options import CONFIG
 from curveproof.engine.errors import CurveproofError, NotFoundError
 
 HERE = Path(__file__).parent

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
-from curveproof.conformance.protocol import (
+from curveproof.conformance.protocol.messages import (
     DEFAULT_TIMEOUT,
     MAX_REPLY_BYTES,
     BadReplyError,

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import httpx2
 
-from curveproof.conformance.protocol import (
+from curveproof.conformance.protocol.messages import (
     DEFAULT_TIMEOUT,
     MAX_REPLY_BYTES,
     BadReplyError,

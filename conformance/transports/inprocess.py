@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 
-from curveproof.conformance.protocol import Message, TransportError
+from curveproof.conformance.protocol.messages import Message, TransportError
 from curveproof.conformance.text import plain
 
 

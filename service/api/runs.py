@@ -4,8 +4,8 @@ from flask import Response, render_template, request
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
-from curveproof.conformance.junit import to_junit
-from curveproof.conformance.report import Report
+from curveproof.conformance.report.forms.junit import to_junit
+from curveproof.conformance.report.model import Report
 from curveproof.service.api import as_json, read_json, route
 from curveproof.service.errors import ConflictError
 from curveproof.service.guards import require_token

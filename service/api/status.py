@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from curveproof.conformance.libsodium import Comparison
+from curveproof.conformance.comparison.libsodium import Comparison
 from curveproof.service.api import route
 from curveproof.service.state import service
 from curveproof.vectors.release import RELEASE

@@ -6,7 +6,7 @@ from hashlib import sha256
 from flask import Response, request
 from pydantic import BaseModel, Field
 
-from curveproof.conformance.cache import CODE_DIGEST
+from curveproof.conformance.run.cache import CODE_DIGEST
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import NotFoundError

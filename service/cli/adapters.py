@@ -12,8 +12,8 @@ from curveproof.service.cli._checking import progress_bar
 
 
 def _survey(curves: list[str], folder: Path | None) -> None:
-    from curveproof.conformance.session import check
-    from curveproof.conformance.survey import SUBJECTS, library_tables
+    from curveproof.conformance.check import check
+    from curveproof.conformance.comparison.libraries import SUBJECTS, library_tables
 
     results = []
     for subject in SUBJECTS:

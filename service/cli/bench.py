@@ -24,8 +24,8 @@ def bench(
     json_file: JsonFile = None,
 ) -> None:
     """Time the engine beside libsodium's X25519."""
-    from curveproof.conformance.bench.papers import Tables, to_markdown
-    from curveproof.conformance.bench.rows import bench, routines_by_op
+    from curveproof.conformance.comparison.bench.papers import Tables, to_markdown
+    from curveproof.conformance.comparison.bench.rows import bench, routines_by_op
     from curveproof.engine.catalogue import find_curve
     from curveproof.vectors.operations import check_operation_name
 

@@ -46,9 +46,9 @@ def check(
     html: Html = None,
 ) -> None:
     """Check an implementation, and say what is wrong with it."""
-    from curveproof.conformance import session
-    from curveproof.conformance.options import load_options
-    from curveproof.conformance.outputs import Outputs
+    from curveproof.conformance.check import check as run_check
+    from curveproof.conformance.report.outputs import Outputs
+    from curveproof.conformance.run.options import load_options
 
     url = target[0] if target and len(target) == 1 and "://" in target[0] else None
     options, file = load_options(
@@ -81,5 +81,5 @@ def check(
     outputs = Outputs(options.json_output, options.junit, options.markdown, options.html)
     stop_as_on_ctrl_c()
     with progress_bar() as progress:
-        report = session.check(options, file, progress)
+        report = run_check(options, file, progress)
     raise typer.Exit(outputs.publish(report))

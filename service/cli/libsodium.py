@@ -17,8 +17,8 @@ def libsodium(
     json_file: JsonFile = None,
 ) -> None:
     """Compare the engine's Curve25519 paths with libsodium."""
-    from curveproof.conformance.libsodium import compare_with_libsodium
-    from curveproof.conformance.libsodium.summary import summarise
+    from curveproof.conformance.comparison.libsodium import compare_with_libsodium
+    from curveproof.conformance.comparison.libsodium.summary import summarise
 
     result = compare_with_libsodium(random, not quick, library, seed)
     print(summarise(result))

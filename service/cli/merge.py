@@ -18,9 +18,9 @@ def merge(
     html: Html = None,
 ) -> None:
     """Merge the reports of a run's shards, or write one report in other forms."""
-    from curveproof.conformance.ledger import merge
-    from curveproof.conformance.outputs import Outputs
-    from curveproof.conformance.report import read_report
+    from curveproof.conformance.report.builder import merge
+    from curveproof.conformance.report.model import read_report
+    from curveproof.conformance.report.outputs import Outputs
 
     outputs = Outputs(json_file, junit, markdown, html)
     raise typer.Exit(outputs.publish(merge([read_report(file) for file in reports])))

@@ -15,7 +15,7 @@ def new_adapter(
     folder: Annotated[Path, typer.Option("-o", "--output", help="A folder.")] = Path("adapter"),
 ) -> None:
     """Write a starter adapter that already runs."""
-    from curveproof.conformance.options import CONFIG
+    from curveproof.conformance.run.options import CONFIG
     from curveproof.conformance.starters import write_starter
 
     for file in write_starter(language, folder):

@@ -22,8 +22,8 @@ def requests(
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Not stdout.")] = None,
 ) -> None:
     """Write requests for an offline device. `check --responses` judges its replies."""
-    from curveproof.conformance.offline import request_lines
-    from curveproof.conformance.plan import Plan
+    from curveproof.conformance.run.offline import request_lines
+    from curveproof.conformance.run.plan import Plan
 
     if not (curves or cases):
         raise CurveproofError("give the device's curves with --curve")

@@ -20,7 +20,7 @@ def serve_adapter(
 ) -> None:
     """Serve a stdio adapter as an HTTP endpoint."""
     from curveproof.conformance.adapters import Program, prepare_adapter
-    from curveproof.conformance.bridge import make_bridge
+    from curveproof.conformance.transports.adapter_server import make_bridge
     from curveproof.conformance.transports.command import CommandTransport
 
     if bool(target) == bool(adapter):

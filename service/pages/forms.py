@@ -4,7 +4,7 @@ from flask import Response, redirect, render_template, request, url_for
 from pydantic import ValidationError
 from werkzeug import Response as Redirect
 
-from curveproof.conformance.html import REPORT_CSS, report_fragment
+from curveproof.conformance.report.forms.html import REPORT_CSS, report_fragment
 from curveproof.engine.errors import CurveproofError
 from curveproof.service.pages import blueprint
 from curveproof.service.problems import describe

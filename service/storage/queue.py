@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import func, select
 
-from curveproof.conformance.report import Report
-from curveproof.conformance.runner import Plan
+from curveproof.conformance.report.model import Report
+from curveproof.conformance.run.runner import Plan
 from curveproof.service.storage.database import Database
 from curveproof.service.storage.schema import runs
 from curveproof.service.storage.store import UNFINISHED, ended

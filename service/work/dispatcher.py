@@ -7,7 +7,7 @@ from threading import Event, Thread
 
 from sqlalchemy.exc import DBAPIError
 
-from curveproof.conformance.report import Report
+from curveproof.conformance.report.model import Report
 from curveproof.service.settings import Settings
 from curveproof.service.storage.queue import Claim, RunQueue
 from curveproof.service.storage.store import RunStore

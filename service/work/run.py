@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from typing import Any
 
-from curveproof.conformance.report import Report
-from curveproof.conformance.runner import Plan, Run
+from curveproof.conformance.report.model import Report
+from curveproof.conformance.run.runner import Plan, Run
 from curveproof.conformance.transports.http import HttpTransport, parse_endpoint
 from curveproof.engine.errors import CurveproofError
 from curveproof.service.addresses import AddressRules

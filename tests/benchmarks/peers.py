@@ -16,8 +16,8 @@ from cryptography.hazmat.primitives.asymmetric import ec, x448, x25519
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from nacl.bindings import crypto_scalarmult_ed25519_base
 
-from curveproof.conformance.bench.rows import bench
-from curveproof.conformance.bench.timing import measure
+from curveproof.conformance.comparison.bench.rows import bench
+from curveproof.conformance.comparison.bench.timing import measure
 from curveproof.engine.catalogue import find_curve
 from tests.support import ROOT
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 from time import process_time
 
 from curveproof.conformance.adapters import prepare_adapter
-from curveproof.conformance.runner import Plan, run_check
+from curveproof.conformance.run.runner import Plan, run_check
 from curveproof.conformance.transports.command import CommandTransport
 
 BUDGET_US = 50

@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from functools import cache, partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from curveproof.conformance.runner import Plan, Run, run_check
-from curveproof.conformance.supply import Supply
+from curveproof.conformance.run.cases import Supply
+from curveproof.conformance.run.runner import Plan, Run, run_check
 from curveproof.conformance.transports.command import CommandTransport
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from tests.conformance import unruly

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from curveproof.conformance.bench.rows import bench, routines_by_op
-from curveproof.conformance.bench.timing import engine_work
+from curveproof.conformance.comparison.bench.rows import bench, routines_by_op
+from curveproof.conformance.comparison.bench.timing import engine_work
 from curveproof.engine.arithmetic import engine_for
 from curveproof.engine.catalogue import find_curve
 from tests.support import curveproof

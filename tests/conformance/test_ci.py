@@ -8,16 +8,16 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from curveproof.conformance import cache
-from curveproof.conformance.expectations import Expectations, Waiver
-from curveproof.conformance.html import report_fragment, to_html
-from curveproof.conformance.junit import to_junit
-from curveproof.conformance.ledger import merge
-from curveproof.conformance.markdown import to_markdown
-from curveproof.conformance.options import load_options
-from curveproof.conformance.plan import Plan, Shard
-from curveproof.conformance.report import Report
-from curveproof.conformance.summary import summarise
+from curveproof.conformance.report.builder import merge
+from curveproof.conformance.report.forms.html import report_fragment, to_html
+from curveproof.conformance.report.forms.junit import to_junit
+from curveproof.conformance.report.forms.markdown import to_markdown
+from curveproof.conformance.report.forms.terminal import summarise
+from curveproof.conformance.report.model import Report
+from curveproof.conformance.run import cache
+from curveproof.conformance.run.options import load_options
+from curveproof.conformance.run.plan import Plan, Shard
+from curveproof.conformance.run.waivers import Expectations, Waiver
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.errors import CurveproofError
 from tests.conformance import unruly

@@ -7,7 +7,7 @@ import pytest
 
 from curveproof.conformance.adapters import cryptography, engine
 from curveproof.conformance.diagnosis.causes import CAUSES
-from curveproof.conformance.runner import Plan, run_check
+from curveproof.conformance.run.runner import Plan, run_check
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.catalogue import find_curve
 from tests.support import ROOT

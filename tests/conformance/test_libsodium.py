@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from curveproof.conformance.libsodium import compare_with_libsodium
+from curveproof.conformance.comparison.libsodium import compare_with_libsodium
 from tests.support import curveproof, needs
 
 # Forwards all else to the system's libsodium, on which it depends.

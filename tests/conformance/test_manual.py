@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from curveproof.conformance.options import load_options
+from curveproof.conformance.run.options import load_options
 from tests.conformance.harness import RANDOM, command
 from tests.support import ROOT
 

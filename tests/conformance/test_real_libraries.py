@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from curveproof.conformance.adapters import adapter_names, engine, prepare_adapter
-from curveproof.conformance.runner import Plan, run_check
-from curveproof.conformance.survey import CURVES, SUBJECTS
+from curveproof.conformance.comparison.libraries import CURVES, SUBJECTS
+from curveproof.conformance.run.runner import Plan, run_check
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.catalogue import find_curve
 from tests.conformance.harness import check

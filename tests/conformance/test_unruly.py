@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from curveproof.conformance import interview, ledger
-from curveproof.conformance.protocol import HELLO, TransportError
-from curveproof.conformance.runner import Plan, run_check
+from curveproof.conformance.protocol.messages import HELLO, TransportError
+from curveproof.conformance.report import builder
+from curveproof.conformance.run import asking
+from curveproof.conformance.run.runner import Plan, run_check
 from curveproof.conformance.transports.http import HttpTransport
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.errors import CurveproofError
@@ -140,7 +141,7 @@ def test_an_exception_from_progress_ends_the_run():
 
 
 def test_a_report_stays_small_when_everything_fails(monkeypatch):
-    monkeypatch.setattr(ledger, "MAX_LISTED_BYTES", 10_000)
+    monkeypatch.setattr(builder, "MAX_LISTED_BYTES", 10_000)
     report = run_function("huge")
     assert report.counts.failed == len(cases()) == len(report.failures) + len(report.unlisted)
     assert sum(cause.count for cause in report.causes) == len(cases())
@@ -190,7 +191,7 @@ def test_an_endpoint_that_hangs_on_everything_costs_few_deadlines():
 
 
 def test_cases_are_not_blamed_for_an_endpoint_that_is_gone(monkeypatch):
-    monkeypatch.setattr(interview, "RESTART_PAUSES", (0, 0))
+    monkeypatch.setattr(asking, "RESTART_PAUSES", (0, 0))
     greetings = [unruly.answer(HELLO)]
     respond = lambda handler, request: greetings.pop() if greetings else None  # noqa: E731
     with endpoint(respond) as url, closing(HttpTransport(url)) as transport:

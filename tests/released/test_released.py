@@ -11,7 +11,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from curveproof.conformance.report import read_report
+from curveproof.conformance.report.model import read_report
 from curveproof.engine.catalogue import find_curve
 from curveproof.service.storage.database import FILE_NAME, Database
 from curveproof.service.storage.migration import migrate

@@ -6,7 +6,7 @@ that one fault; `zoo_transport(fault, switched_on=False)` is the same library wi
 
 from functools import cache
 
-from curveproof.conformance.runner import Plan, run_check
+from curveproof.conformance.run.runner import Plan, run_check
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.catalogue import find_curve
 from tests.zoo.ecdsa import Ecdsa

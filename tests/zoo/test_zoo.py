@@ -2,7 +2,7 @@
 
 import pytest
 
-from curveproof.conformance.runner import Plan, run_check
+from curveproof.conformance.run.runner import Plan, run_check
 from tests.support import thorough_unless
 from tests.zoo.faults import FAULTS, SAMPLE
 from tests.zoo.library import library_for, report_on, zoo_transport

@@ -1,0 +1,1 @@
+"""Code that adapters share with the comparisons. Nothing here is an adapter."""

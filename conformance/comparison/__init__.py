@@ -1,0 +1,1 @@
+"""Comparisons: the engine with libsodium, with the papers, and the shipped libraries together."""

@@ -1,0 +1,138 @@
+"""The papers' tables of timings, measured again. Each entry is a ratio within its own table."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from curveproof.conformance.comparison.bench.timing import compressed, engine_work, measure
+from curveproof.engine.catalogue import all_curves, find_curve
+
+# Thousands of cycles: variable-base, fixed-base and double-scalar multiplication.
+BCLN_TABLE_3: dict[str, tuple[int, ...]] = {
+    "w-256-mont": (280, 115, 287), "w-256-mers": (281, 119, 288),
+    "ed-256-mont": (234, 93, 237), "ed-254-mont": (196, 76, 198),
+    "ed-256-mers": (234, 95, 237), "ed-255-mers": (226, 94, 228),
+    "m-254-mont": (224,), "m-255-mers": (245,),
+    "w-384-mont": (795, 281, 812), "w-384-mers": (744, 277, 761),
+    "ed-384-mont": (659, 243, 672), "ed-382-mont": (591, 225, 605),
+    "ed-384-mers": (617, 231, 624), "ed-383-mers": (596, 227, 607),
+    "m-382-mont": (672,), "m-383-mers": (666,),
+    "w-512-mont": (1762, 576, 1821), "w-512-mers": (1543, 517, 1592), "w-521-mers": (1881,),
+    "ed-512-mont": (1461, 504, 1507), "ed-510-mont": (1338, 466, 1369),
+    "ed-512-mers": (1293, 446, 1320), "ed-511-mers": (1241, 436, 1274), "ed-521-mers": (1552,),
+    "m-510-mont": (1496,), "m-511-mers": (1392,), "m-521-mers": (1729,),
+}  # fmt: skip
+# A whole handshake: with uncompressed points, with compressed ones, and with the ladder for ECDH.
+BCLN_TABLE_4: dict[str, tuple[int, ...]] = {
+    "w-256-mont": (797, 818), "ed-254-mont": (546, 562, 574),
+    "w-384-mers": (2059, 2116), "ed-382-mont": (1646, 1695, 1727),
+    "w-512-mers": (4169, 4277), "ed-511-mers": (3387, 3489, 3538),
+}  # fmt: skip
+RCB_TABLE_2 = {"P-192": 1.34, "P-224": 1.38, "P-256": 1.38, "P-384": 1.41, "P-521": 1.44}
+CHS_TABLE_2 = {"djb": 145, "ak-var": 130, "prac-var": 110}  # and 152 for the ladder
+LG_TABLE_7 = {"jac256189": 337, "ted256189": 281, "jac1271gls": 252, "ted1271gls": 229}
+
+PASSES = 5  # far apart, since a busy neighbour can outlast one
+VARIABLE_BASE = {"w": "mul", "ed": "mul_cleared", "m": "ladder_cleared"}
+SCENARIOS = ("variable-base", "fixed-base", "double-scalar")
+
+
+class Entry(NamedTuple):
+    table: str
+    row: str
+    column: str
+    measured: float
+    printed: float | None
+
+
+class Tables:
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._time = cache(self._measure)
+        self._best: dict[tuple[str, str, str], float] = {}
+
+    def _measure(self, name: str, routine: str, algorithm: str) -> float:
+        curve = find_curve(name)
+        fixed = {"p": compressed(curve, curve.generator)} if routine == "decode" else {}
+        # A variable-time algorithm needs many scalars, and never runs in lanes.
+        cases = 16 if algorithm.endswith("-var") else 1
+        work = engine_work(curve, routine, algorithm, cases, **fixed)
+        us, key = measure(work, self._seconds / PASSES, cases).us, (name, routine, algorithm)
+        self._best[key] = min(us, self._best.get(key, us))
+        return self._best[key]
+
+    def _scenarios(self, name: str) -> list[float]:
+        times = [self._time(name, VARIABLE_BASE[name.partition("-")[0]], "bcln")]
+        if not name.startswith("m-"):
+            times.append(self._time(name, "mul_base", "comb"))
+            times.append(self._time(name, "mul_double", "wnaf-var"))
+        return times
+
+    def bcln_3(self) -> Iterator[Entry]:
+        table = "BCLN Table 3, relative to w-256-mers variable-base"
+        unit, printed_unit = self._scenarios("w-256-mers")[0], BCLN_TABLE_3["w-256-mers"][0]
+        for name in (curve.name for curve in all_curves() if curve.family.startswith("bcln")):
+            printed = dict(zip(SCENARIOS, BCLN_TABLE_3.get(name, ()), strict=False))
+            for column, time in zip(SCENARIOS, self._scenarios(name), strict=False):
+                then = printed[column] / printed_unit if column in printed else None
+                yield Entry(table, name, column, time / unit, then)
+
+    def bcln_4(self) -> Iterator[Entry]:
+        table = "BCLN Table 4, relative to an uncompressed handshake on w-256-mont"
+        unit = None
+        for name, printed in BCLN_TABLE_4.items():
+            variable, fixed, double = self._scenarios(name)
+            rest = 2 * fixed + double  # the ephemeral key, a signature, and a verification
+            unit = unit or variable + rest
+            totals = {"uncompressed": variable + rest}
+            totals["compressed"] = (
+                variable + rest + self._time(name, "decode", "one-exponentiation")
+            )
+            if name.startswith("ed-"):
+                totals["hybrid"] = self._scenarios(name.replace("ed-", "m-"))[0] + rest
+            for (column, total), then in zip(totals.items(), printed, strict=True):
+                yield Entry(table, name, column, total / unit, then / BCLN_TABLE_4["w-256-mont"][0])
+
+    def rcb_2(self) -> Iterator[Entry]:
+        for name, printed in RCB_TABLE_2.items():
+            slowdown = self._time(name, "mul", "rcb") / self._time(name, "mul", "bcln")
+            yield Entry(
+                "RCB Table 2, relative to Jacobian formulas", name, "complete", slowdown, printed
+            )
+
+    def chs_2(self) -> Iterator[Entry]:
+        ladder = self._time("chs-1271", "ladder", "montgomery")
+        for chain, printed in CHS_TABLE_2.items():
+            time = self._time("chs-1271", "ladder_split", chain)
+            yield Entry(
+                "CHS Table 2, relative to the ladder", chain, "time", time / ladder, printed / 152
+            )
+
+    def lg_7(self) -> Iterator[Entry]:
+        unit = self._time("jac256189", "mul", "wnaf-var")
+        for name, printed in LG_TABLE_7.items():
+            time = self._time(name, "mul", "gls-wnaf-var" if name.endswith("gls") else "wnaf-var")
+            then = printed / LG_TABLE_7["jac256189"]
+            yield Entry("LG Table 7, relative to jac256189", name, "time", time / unit, then)
+
+    def entries(self) -> list[Entry]:
+        for _ in range(PASSES):
+            self._time.cache_clear()
+            found = [*self.bcln_3(), *self.bcln_4(), *self.rcb_2(), *self.chs_2(), *self.lg_7()]
+        return found
+
+
+def to_markdown(entries: list[Entry]) -> str:
+    """A cell is the measured ratio, with the printed one in brackets."""
+    lines = []
+    for table in dict.fromkeys(entry.table for entry in entries):
+        cells = {
+            (e.row, e.column): f"{e.measured:.2f}" + (f" ({e.printed:.2f})" if e.printed else "")
+            for e in entries
+            if e.table == table
+        }
+        rows, columns = (list(dict.fromkeys(names)) for names in zip(*cells, strict=True))
+        grid = [["", *columns], ["---"] * (1 + len(columns))]
+        grid += [[row, *(cells.get((row, column), "") for column in columns)] for row in rows]
+        lines += [f"### {table}", "", *(f"| {' | '.join(line)} |" for line in grid), ""]
+    return "\n".join(lines)

@@ -1,0 +1,142 @@
+"""Each libsodium function beside the engine's way to the same result."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from curveproof.conformance.adapters.support.routing import Route
+from curveproof.conformance.adapters.support.sodium import Sodium
+from curveproof.conformance.comparison.libsodium.paths import (
+    EDWARDS,
+    MONTGOMERY,
+    edwards_paths,
+    x25519_paths,
+)
+from curveproof.engine.arithmetic import engine_for
+from curveproof.engine.curves import Curve, Point
+from curveproof.vectors.operands import read_raw_point
+from curveproof.vectors.operations import find_operation
+from curveproof.vectors.operations.eddsa import expand
+from curveproof.vectors.operations.xdh import clamp
+from curveproof.vectors.trial import Judge, Output, Steps, Trial, mul_base
+
+BASE_U = (9).to_bytes(32, "little")
+
+# What libsodium refuses on purpose, by the flag that marks it.
+ZERO = {"zero-secret": "all-zero secret"}
+NEUTRAL = {"infinity-result": "neutral result", "zero-scalar": "neutral result"}
+POINTS = {
+    "non-canonical": "non-canonical encoding",
+    "infinity-input": "small order",
+    "small-order": "small order",
+    "mixed-order": "outside the prime-order subgroup",
+}
+SIGNERS = {
+    "non-canonical-signer": "non-canonical encoding",
+    "small-order-signer": "small order",
+    "small-order-r": "small order",
+    "cofactored-only": "only the cofactored equation holds",
+}
+
+
+class Pairing(NamedTuple):
+    function: str
+    curve: Curve
+    op: str  # whose vectors it takes
+    theirs: Callable[..., bytes | bool]
+    paths: Mapping[str, Route]
+    deliberate: Mapping[str, str]
+    ours: Judge
+    inputs: list[str]
+
+
+def _judge(curve: Curve, op: str) -> Judge:
+    return find_operation(curve, op).judge
+
+
+def x25519_base(trial: Trial, private: bytes) -> Steps[Output]:
+    return _judge(MONTGOMERY, "xdh")(trial, private, BASE_U)
+
+
+def _clamped(trial: Trial, k: bytes) -> bytes:
+    trial.note("zero-scalar", not any(k))
+    return clamp(MONTGOMERY, int.from_bytes(k)).to_bytes(32)
+
+
+def clamped_mul(trial: Trial, k: bytes, p: bytes) -> Steps[Output]:
+    return _judge(EDWARDS, "mul")(trial, _clamped(trial, k), p)
+
+
+def clamped_mul_base(trial: Trial, k: bytes) -> Steps[Output]:
+    return _judge(EDWARDS, "mul_base")(trial, _clamped(trial, k))
+
+
+def _u(point: Point) -> bytes:
+    return EDWARDS.x_bytes(engine_for(EDWARDS).run("to_montgomery", p=[point])[0])[::-1]
+
+
+def convert_public(trial: Trial, p: bytes) -> Steps[Output]:
+    return _u((yield from read_raw_point(trial, p)))
+
+
+def convert_secret(trial: Trial, private: bytes) -> Steps[Output]:
+    """The X25519 secret key, then its public key."""
+    secret = expand(EDWARDS, private)[0]
+    return secret.to_bytes(32, "little") + _u((yield mul_base(secret % EDWARDS.order)))
+
+
+def pairings(sodium: Sodium) -> list[Pairing]:
+    found = []
+
+    def pair(
+        function: str,
+        op: str,
+        paths: Mapping[str, Route],
+        deliberate: Mapping[str, str],
+        ours: Judge | None = None,
+        theirs: Callable[..., bytes | bool] | None = None,
+    ) -> None:
+        curve = MONTGOMERY if op == "xdh" else EDWARDS
+        names = ["private"] if ours is x25519_base else find_operation(curve, op).inputs
+        theirs = theirs or partial(little_endian, function)
+        ours = ours or _judge(curve, op)
+        found.append(Pairing(function, curve, op, theirs, paths, deliberate, ours, names))
+
+    def little_endian(function: str, **inputs: bytes) -> bytes | bool:
+        return sodium.call(function, *(v[::-1] if n == "k" else v for n, v in inputs.items()))
+
+    def public_key(private: bytes) -> bytes:
+        return sodium.key_pair(private)[0]
+
+    def secret_key(private: bytes) -> bytes | bool:
+        # Of the 64-byte secret key it reads only the seed.
+        key = sodium.call("crypto_sign_ed25519_sk_to_curve25519", private)
+        public = isinstance(key, bytes) and sodium.call("crypto_scalarmult_base", key)
+        return isinstance(key, bytes) and isinstance(public, bytes) and key + public
+
+    variable, fixed = edwards_paths("mul"), edwards_paths("mul_base")
+    pair("crypto_scalarmult", "xdh", x25519_paths(fixed_base=False), ZERO)
+    pair("crypto_scalarmult_base", "xdh", x25519_paths(fixed_base=True), {}, x25519_base)
+    pair("crypto_scalarmult_ed25519", "mul", variable, POINTS | NEUTRAL, clamped_mul)
+    pair("crypto_scalarmult_ed25519_noclamp", "mul", variable, POINTS | NEUTRAL)
+    pair("crypto_scalarmult_ed25519_base", "mul_base", fixed, NEUTRAL, clamped_mul_base)
+    pair("crypto_scalarmult_ed25519_base_noclamp", "mul_base", fixed, NEUTRAL)
+    pair("crypto_core_ed25519_add", "add", edwards_paths("add"), {})
+    pair("crypto_core_ed25519_sub", "sub", edwards_paths("sub"), {})
+    valid = sodium.is_valid_point
+    pair("crypto_core_ed25519_is_valid_point", "in_subgroup", variable, POINTS, theirs=valid)
+    decoders = dict(list(edwards_paths("decode").items())[:1])
+    pair("crypto_sign_ed25519_pk_to_curve25519", "decode", decoders, POINTS, convert_public)
+    pair(
+        "crypto_sign_ed25519_sk_to_curve25519",
+        "eddsa_public",
+        fixed,
+        {},
+        convert_secret,
+        secret_key,
+    )
+    pair("crypto_sign_seed_keypair", "eddsa_public", fixed, {}, theirs=public_key)
+    pair("crypto_sign", "eddsa_sign", fixed, {}, theirs=sodium.sign)
+    double = edwards_paths("mul_double")
+    pair("crypto_sign_open", "eddsa_verify", double, SIGNERS, theirs=sodium.verify)
+    return found

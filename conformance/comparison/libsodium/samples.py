@@ -1,0 +1,57 @@
+"""The inputs of a comparison: the vectors, then random ones."""
+
+from collections.abc import Iterator
+
+from curveproof.conformance.comparison.libsodium.paths import EDWARDS
+from curveproof.conformance.run.cases import Supply
+from curveproof.conformance.run.plan import Plan
+from curveproof.engine.arithmetic import engine_for
+from curveproof.engine.curves import Curve
+from curveproof.vectors.operations import find_operation
+from curveproof.vectors.operations.eddsa import judge_public, judge_sign
+from curveproof.vectors.points import encode_point
+from curveproof.vectors.randomness import Stream
+from curveproof.vectors.trial import Inputs, judge_all
+
+Sample = tuple[str, Inputs]
+
+
+def vector_samples(curve: Curve, op: str, seed: str, limit: int | None) -> list[Sample]:
+    """With `limit`, one case for each set of flags, and an even spread of that many more."""
+    [cases] = Supply(Plan(seed=seed)).cases([(curve, op)])
+    if limit is not None:
+        kinds = {tuple(case.flags): case for case in cases}.values()
+        cases = list({c.id: c for c in [*kinds, *cases[:: 1 + len(cases) // limit]]}.values())
+    return [(c.id, {name: bytes.fromhex(value) for name, value in c.inputs.items()}) for c in cases]
+
+
+def _point(rng: Stream, index: int) -> bytes:
+    """Mostly of the subgroup; every fourth is any 32 bytes."""
+    if index % 4 == 3:
+        return rng.take(32)
+    [point] = engine_for(EDWARDS).run("mul_base", k=[rng.below(EDWARDS.order)])
+    return encode_point(EDWARDS, point)
+
+
+def _signed(rng: Stream, index: int) -> Inputs:
+    """Every fourth has one bit of its signature flipped."""
+    private, msg = rng.take(32), rng.take(rng.below(200))
+    public = judge_all(EDWARDS, judge_public, [{"private": private}])[0].out
+    sig = judge_all(EDWARDS, judge_sign, [{"private": private, "msg": msg}])[0].out
+    assert isinstance(public, bytes) and isinstance(sig, bytes)
+    flipped = int.from_bytes(sig) ^ (index % 4 == 3) << rng.below(512)
+    return {"public": public, "msg": msg, "sig": flipped.to_bytes(64)}
+
+
+def random_samples(curve: Curve, op: str, seed: str, number: int) -> Iterator[Sample]:
+    rng = Stream(seed, "libsodium", op)
+
+    def value(name: str, index: int) -> bytes:
+        if name in ("p", "q"):
+            return _point(rng, index)
+        return rng.take(rng.below(200) if name == "msg" else 32)
+
+    names = find_operation(curve, op).inputs
+    for index in range(number):
+        inputs = _signed(rng, index) if "sig" in names else {n: value(n, index) for n in names}
+        yield f"{curve.name}/{op}/random/{index}", inputs

@@ -1,0 +1,55 @@
+"""A report as HTML, with no scripts and no style attributes."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from curveproof.conformance.report.model import Report
+from curveproof.conformance.text import printable
+from curveproof.vectors.flags import FLAGS
+
+SHOWN_FAILURES = 200
+TEMPLATES = Path(__file__).with_name("templates")
+REPORT_CSS = (TEMPLATES / "report.css").read_text("utf-8")
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, Markup):
+        return value
+    return "\n".join(map(printable, str(value).split("\n")))
+
+
+def _split_at_difference(received: str, expected: object) -> tuple[str, str]:
+    pairs = enumerate(zip(f"{received.lower()}$", f"{expected}^", strict=False))
+    same = next((at for at, (one, other) in pairs if one != other), 0)
+    return received[:same], received[same:]
+
+
+_environment = Environment(
+    loader=FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    finalize=_as_text,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_environment.filters["split_at_difference"] = _split_at_difference
+
+
+def report_fragment(report: Report) -> Markup:
+    """For a page that has its own h1 and includes REPORT_CSS."""
+    html = _environment.get_template("report.html").render(
+        report=report,
+        curves=list(dict.fromkeys(suite.curve for suite in report.suites)),
+        ops=sorted({suite.op for suite in report.suites}),
+        grid={(suite.curve, suite.op): suite for suite in report.suites},
+        meanings={name: flag.meaning for name, flag in FLAGS.items()},
+        shown=SHOWN_FAILURES,
+    )
+    return Markup(html)
+
+
+def to_html(report: Report) -> str:
+    page = _environment.get_template("page.html")
+    return page.render(report=report, css=Markup(REPORT_CSS), fragment=report_fragment(report))

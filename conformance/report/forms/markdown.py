@@ -1,0 +1,56 @@
+"""A report as Markdown, for a CI job's summary or a pull request."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from curveproof.conformance.report.forms.terminal import describe_failure
+from curveproof.conformance.report.model import Report
+from curveproof.conformance.text import printable
+
+SHOWN_SUITES = 50
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def code(text: object) -> str:
+    """Only inside code is text safe from links, mentions and emoji as well as from markup."""
+    line = printable(str(text))
+    return f"{_fence(line, 1)} {line} {_fence(line, 1)}" if "`" in line else f"`{line or ' '}`"
+
+
+def _block(lines: Iterable[str]) -> str:
+    text = "\n".join(map(printable, lines))
+    return f"{_fence(text, 3)}text\n{text}\n{_fence(text, 3)}"
+
+
+def table(header: list[str], rows: Iterable[Iterable[str]]) -> str:
+    lines = (header, ["---"] * len(header), *rows)
+    return "\n".join("| " + " | ".join(c.replace("|", r"\|") for c in row) + " |" for row in lines)
+
+
+def _paragraphs(report: Report) -> Iterator[str]:
+    yield f"## curveproof: {report.verdict.upper()} for {code(report.implementation)}"
+    yield f"{report.headline} ({code(report.settings)})."
+    if report.error:
+        yield _block([report.error, *(report.stderr or "").splitlines()])
+    for cause in report.causes:
+        yield f"### {code(cause.title)} ({cause.severity})"
+        yield _block([cause.extent, *describe_failure(cause.example)])
+        yield _block([cause.replay])
+    for heading, lines in report.notices().items():
+        yield from (f"### {heading}", _block(lines))
+    if report.choices:
+        yield "### Choices"
+        stances = report.stances().items()
+        yield "\n".join(f"- {stance}: {', '.join(map(code, flags))}" for stance, flags in stances)
+    suites = sorted(report.suites, key=lambda suite: (-suite.counts.failed, -suite.counts.known))
+    rows = ([code(s.name), *(str(n) for _, n in s.counts)] for s in suites[:SHOWN_SUITES])
+    yield from ("### Suites", table(["Suite", "Passed", "Failed", "Skipped", "Known"], rows))
+    if len(suites) > SHOWN_SUITES:
+        yield f"The JSON report has the other {len(suites) - SHOWN_SUITES}."
+
+
+def to_markdown(report: Report) -> str:
+    return "\n\n".join(_paragraphs(report)) + "\n"

@@ -1,0 +1,48 @@
+"""A report for the terminal."""
+
+from collections.abc import Iterator
+
+from curveproof.conformance.report.model import Failure, Report
+from curveproof.conformance.text import printable, shorten
+
+VALUE_WIDTH = 600
+
+
+def _quoted(stderr: str | None) -> list[str]:
+    return [f"  | {line}" for line in (stderr or "").splitlines()]
+
+
+def describe_failure(failure: Failure) -> list[str]:
+    rows = [
+        ("case", failure.id),
+        ("probes", failure.comment),
+        ("flags", ", ".join(failure.flags)),
+        *((name, value or "(empty)") for name, value in failure.inputs.items()),
+        ("expected", failure.expected),
+        ("received", failure.received),
+    ]
+    lines = [f"  {name:9} {shorten(value, VALUE_WIDTH)}" for name, value in rows if value]
+    return [f"  {failure.diagnosis}", *lines, *_quoted(failure.stderr)]
+
+
+def _lines(report: Report) -> Iterator[str]:
+    yield f"Checked {report.implementation}: {report.settings}"
+    for number, cause in enumerate(report.causes, 1):
+        yield from ("", f"{number}. {cause.title} [{cause.severity}] {cause.extent}")
+        yield from describe_failure(cause.example)
+        yield f"  {'replay':9} {cause.replay}"
+    sections = report.notices()
+    if report.choices:
+        stances = report.stances().items()
+        sections["Choices"] = [f"{stance}: {', '.join(flags)}" for stance, flags in stances]
+    if report.skips:
+        sections["Skipped, by flag"] = [", ".join(f"{f} {n}" for f, n in report.skips.items())]
+    for heading, lines in sections.items():
+        yield from ("", f"{heading}:", *(f"  {line}" for line in lines))
+    if report.error:
+        yield from ("", f"Error: {report.error}", *_quoted(report.stderr))
+    yield from ("", f"{report.verdict.upper()}: {report.headline}")
+
+
+def summarise(report: Report) -> str:
+    return "\n".join(map(printable, _lines(report)))

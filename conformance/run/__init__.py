@@ -1,0 +1,1 @@
+"""A run, from its options through asking and judging to the baseline and the waivers."""

@@ -1,0 +1,111 @@
+"""For devices that cannot be reached: a file of requests out, a file of replies back.
+
+Both hold the lines of the stdio protocol, so `adapter < requests > responses` is enough.
+"""
+
+import json
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from curveproof.conformance.protocol.messages import (
+    HELLO,
+    BadReplyError,
+    Message,
+    batch_request,
+    parse_results,
+)
+from curveproof.conformance.run.cases import Supply
+from curveproof.conformance.run.plan import Plan
+from curveproof.engine.errors import CurveproofError
+from curveproof.vectors.documents import BadDocumentError, parse_document
+from curveproof.vectors.release import RELEASE
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Opening(BaseModel):
+    """A hello that also records how to make the same cases again."""
+
+    release: str
+    plan: Plan
+
+
+class Request(BaseModel):
+    op: str
+    curve: str
+    cases: list[dict[str, str]]
+
+
+def request_lines(plan: Plan, batch_size: int) -> Iterator[str]:
+    if not (suites := plan.suites()):
+        raise CurveproofError("nothing to ask: no chosen curve has a chosen operation or case")
+    yield json.dumps(HELLO | Opening(release=RELEASE, plan=plan).model_dump(exclude_defaults=True))
+    for suite, everything in zip(suites, Supply(plan).cases(suites), strict=True):
+        cases = plan.choose(everything)
+        for start in range(0, len(cases), batch_size):
+            yield json.dumps(batch_request(*suite, cases[start : start + batch_size]))
+
+
+def _lines(file: Path) -> list[bytes]:
+    data = file.read_bytes()
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    if not (lines := [line for line in text.encode().splitlines() if line.strip()]):
+        raise CurveproofError(f"{file} is empty")
+    return lines
+
+
+def _key(curve: str, op: str, inputs: dict[str, str]) -> str:
+    return json.dumps([curve, op, inputs], sort_keys=True)
+
+
+class RecordedTransport:
+    """Answers from a response file. A missing or broken line fails the cases of its request."""
+
+    def __init__(self, requests: Path, responses: Path, target: str) -> None:
+        self.target = target
+        self._file = requests
+        (opening, *asked), (self._hello, *replies) = _lines(requests), _lines(responses)
+        self.opening = self._parse(Opening, opening)
+        if len(replies) > len(asked):
+            found = f"{len(replies) + 1} lines, but {requests} has only {len(asked) + 1}"
+            raise CurveproofError(f"{responses} has {found}")
+        self._results: dict[str, deque[Message]] = defaultdict(deque)
+        for number, (line, reply) in enumerate(zip_longest(asked, replies), 2):
+            request = self._parse(Request, line)
+            try:
+                if reply is None:
+                    raise BadReplyError("the file ends before it")
+                results = parse_results(reply, len(request.cases))
+            except BadReplyError as error:
+                results = [{"error": f"reply {number}: {error}"}] * len(request.cases)
+            for inputs, result in zip(request.cases, results, strict=True):
+                self._results[_key(request.curve, request.op, inputs)].append(result)
+
+    def _parse(self, model: type[M], line: bytes) -> M:
+        try:
+            return parse_document(model, line, "a file from `curveproof requests`")
+        except BadDocumentError as error:
+            raise CurveproofError(f"{self._file}: {error}") from error
+
+    def exchange(self, request: Message) -> bytes:
+        if request["op"] == "hello":
+            return self._hello
+        keys = (_key(request["curve"], request["op"], inputs) for inputs in request["cases"])
+        try:
+            return json.dumps({"results": [self._results[key].popleft() for key in keys]}).encode()
+        except IndexError:
+            raise CurveproofError(
+                f"{self._file} lacks cases of {request['curve']}/{request['op']}: it is cut short "
+                f"or edited, or needs the release that wrote it ({self.opening.release!r})"
+            ) from None
+
+    def reset(self) -> str:
+        return ""
+
+    def close(self) -> None:
+        """The files are already closed."""
