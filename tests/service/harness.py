@@ -30,6 +30,14 @@ def wait_for(condition, seconds=120):
     return value
 
 
+def gone(processes):
+    def alive(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+
+    return wait_for(lambda: not any(map(alive, processes)))
+
+
 class RunningService:
     def __init__(self, folder, **settings):
         self.data, self.log_file = folder / "data", folder / "log"

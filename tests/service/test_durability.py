@@ -3,9 +3,8 @@
 import shutil
 import sqlite3
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 
-import psutil
 import pytest
 from sqlalchemy import event
 
@@ -16,18 +15,10 @@ from curveproof.service.state import Service
 from curveproof.service.storage.database import FILE_NAME
 from curveproof.service.storage.migration import migrate
 from curveproof.service.storage.queue import RunQueue
-from tests.service.harness import free_port, right, wait_for
+from tests.service.harness import free_port, gone, right, wait_for
 from tests.support import curveproof
 
 SUBMISSION = Submission(endpoint="http://127.0.0.1:9/")  # stored, and never called
-
-
-def gone(processes):
-    def alive(process):
-        with suppress(psutil.NoSuchProcess):
-            return process.status() != psutil.STATUS_ZOMBIE
-
-    return wait_for(lambda: not any(map(alive, processes)))
 
 
 @pytest.fixture
