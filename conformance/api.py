@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from curveproof.conformance.report.forms.terminal import summarise
 from curveproof.conformance.report.model import Report
-from curveproof.conformance.run.cases import Supply
+from curveproof.conformance.run.cases import CaseSource
 from curveproof.conformance.run.judging import judge_suite
 from curveproof.conformance.run.plan import Plan, Suite
 from curveproof.conformance.run.runner import run_check
@@ -78,7 +78,7 @@ class Vector:
 def vectors(curve: str, op: str, *, seed: str = "0", policy: str = "default") -> list[Vector]:
     """The cases of one suite, as in its vector file."""
     suite = _suite(curve, op)
-    [cases] = Supply(Plan(seed=seed, policy=policy)).cases([suite])
+    [cases] = CaseSource(Plan(seed=seed, policy=policy)).cases([suite])
     return [
         Vector(
             case.id,

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from curveproof.engine.curves import Curve
 from curveproof.vectors.formats import find_format
 from curveproof.vectors.policies import Policy
 from curveproof.vectors.suites import render_suite
+from curveproof.vectors.workers import WorkerPool
 
 MAX_WORKERS = 4  # each takes about 100 MB
 
@@ -37,9 +38,6 @@ def write_suites(
     folder.mkdir(parents=True, exist_ok=True)
     write = partial(_write, folder=folder, seed=seed, format_name=format_name, policy=policy)
     slowest_first = sorted(by_curve, key=lambda c: c.field.size * len(by_curve[c]), reverse=True)
-    pool = ProcessPoolExecutor(min(os.cpu_count() or 1, len(by_curve), MAX_WORKERS))
-    try:
+    with WorkerPool(min(os.cpu_count() or 1, MAX_WORKERS)) as pool:
         jobs = [pool.submit(write, curve, by_curve[curve]) for curve in slowest_first]
         yield from (job.result() for job in as_completed(jobs))
-    finally:
-        pool.shutdown(cancel_futures=True)

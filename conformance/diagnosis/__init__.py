@@ -16,8 +16,7 @@ from curveproof.conformance.diagnosis.traits import (
     tail,
 )
 from curveproof.conformance.diagnosis.values import explain_value
-from curveproof.conformance.run.asking import Breakdown
-from curveproof.conformance.run.judging import Answer
+from curveproof.conformance.protocol.answers import Answer, NoReply
 from curveproof.conformance.text import plain
 from curveproof.engine.curves import Curve
 from curveproof.vectors.flags import FLAGS
@@ -29,7 +28,7 @@ SELF_EVIDENT = ("unreduced-output", "leading-zero", "output-form")
 
 
 def _symptom(answer: Answer) -> Finding:
-    if isinstance(got := answer.got, Breakdown):
+    if isinstance(got := answer.got, NoReply):
         return Finding(got.cause, f"No result: {got['error']}.")
     if answer.action == "broke":
         if got.get("error") is not None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from curveproof.conformance.diagnosis.causes import Finding
 from curveproof.conformance.diagnosis.signatures import read_r_and_s
-from curveproof.conformance.run.judging import Answer
+from curveproof.conformance.protocol.answers import Answer
 from curveproof.engine.curves import Curve, Model
 from curveproof.vectors import der
 from curveproof.vectors.flags import FLAGS

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from curveproof.conformance.run.judging import Answer
+from curveproof.conformance.protocol.answers import Answer
 from curveproof.vectors.policies import POLICY_NAMES, Policy, parse_policy
 
 

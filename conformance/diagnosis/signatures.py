@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from curveproof.conformance.diagnosis.anatomy import run_all
 from curveproof.conformance.diagnosis.causes import Finding
-from curveproof.conformance.run.judging import Answer
+from curveproof.conformance.protocol.answers import Answer
 from curveproof.engine.curves import Curve
 from curveproof.vectors import der
 from curveproof.vectors.digests import digest_of, leftmost_bits, nonce_candidates

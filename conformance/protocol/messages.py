@@ -1,7 +1,7 @@
 """The adapter protocol, version 1: what is asked, and what a reply must look like."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -17,14 +17,16 @@ MAX_REPLY_BYTES = 4 << 20
 DEFAULT_TIMEOUT = 30.0
 
 M = TypeVar("M", bound=BaseModel)
+# The ways in which a whole request can go unanswered. Each is also the id of a cause.
+RequestFault = Literal["crash", "hang", "bad-reply", "batch"]
 Message = dict[str, Any]
 HELLO: Message = {"protocol": 1, "op": "hello"}
 
 
 class TransportError(CurveproofError):
-    """No usable reply came. `cause` is a key of `causes.CAUSES`."""
+    """No usable reply came."""
 
-    cause = "crash"
+    cause: RequestFault = "crash"
 
 
 class OverloadError(TransportError):

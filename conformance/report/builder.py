@@ -36,7 +36,7 @@ def _union(first: Iterable[str], second: Iterable[str]) -> list[str]:
     return list(dict.fromkeys([*first, *second]))
 
 
-class Ledger:
+class ReportBuilder:
     """`heading` gives the report its implementation and settings."""
 
     def __init__(self, heading: Report) -> None:
@@ -160,7 +160,7 @@ def merge(reports: Sequence[Report]) -> Report:
             found = f"{getattr(first, name)} and {getattr(other, name)}"
             raise CurveproofError(f"the reports differ in their {name}: {found}")
     _check_shards(reports)
-    ledger = Ledger(Report(**{name: getattr(first, name) for name in settings}))
+    ledger = ReportBuilder(Report(**{name: getattr(first, name) for name in settings}))
     for report in reports:
         ledger.add(report)
     cut = [r for r in reports if r.error and not r.error.startswith(NOTHING_TESTED)]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from time import monotonic, sleep
 
+from curveproof.conformance.protocol.answers import NoReply
 from curveproof.conformance.protocol.messages import (
     HELLO,
     MAX_BATCH,
@@ -26,14 +27,6 @@ DEAD_SUITES = 3  # in a row, and with no case ever answered, end the run
 DEAD_SUITES_LATER = 12  # end it in any event
 MAX_SECONDS_LOST = 600  # to crashes and hangs in one suite
 RESTART_PAUSES = (0, 0.2, 1, 3)  # an endpoint's supervisor gets these seconds to bring it back
-
-
-class Breakdown(dict[str, str]):
-    """Stands for the result of a case that got none. An adapter cannot forge one."""
-
-    def __init__(self, cause: str, message: str, stderr: str) -> None:
-        super().__init__(error=message)
-        self.cause, self.stderr = cause, stderr
 
 
 @dataclass
@@ -64,7 +57,7 @@ class Interview:
 
     def __init__(self, transport: Transport, tick: Callable[[], None]) -> None:
         self.transport = transport
-        self.given_up: Breakdown | None = None
+        self.given_up: NoReply | None = None
         self.batch_size = MAX_BATCH
         self._tick = tick
         self._dead_suites = 0
@@ -97,25 +90,25 @@ class Interview:
             deaths += 1
             if deaths % DEATHS_BEFORE_CONTROL == 0 or not sitting.alive:
                 self._check_for_life(sitting, alone[1])
-        if whole and not any(isinstance(result, Breakdown) for result in results):
+        if whole and not any(isinstance(result, NoReply) for result in results):
             error, breakdown = whole
             if isinstance(error, OverloadError) and results:
                 self.batch_size = max(1, len(cases) // 4)
             else:
                 message = f"{error}, in a batch of {len(cases)} cases that starts with this one"
-                results[:1] = [Breakdown("batch", message, breakdown.stderr)]
+                results[:1] = [NoReply("batch", message, breakdown.stderr)]
         return results
 
     def _try(
         self, sitting: Sitting, cases: Sequence[Case]
-    ) -> list[Message] | tuple[TransportError, Breakdown]:
+    ) -> list[Message] | tuple[TransportError, NoReply]:
         self._tick()
         start = monotonic()
         try:
             reply = self.transport.exchange(batch_request(sitting.curve, sitting.op, cases))
             results = parse_results(reply, len(cases))
         except TransportError as error:
-            breakdown = Breakdown(error.cause, str(error), self.transport.reset())
+            breakdown = NoReply(error.cause, str(error), self.transport.reset())
             self._revive(breakdown)
             sitting.seconds_lost += monotonic() - start
             sitting.abandoned |= sitting.seconds_lost > MAX_SECONDS_LOST
@@ -124,7 +117,7 @@ class Interview:
         self._dead_suites = 0
         return results
 
-    def _revive(self, last: Breakdown) -> None:
+    def _revive(self, last: NoReply) -> None:
         """So that the next case is not blamed for an implementation that is simply gone."""
         for pause in RESTART_PAUSES:
             sleep(pause)
@@ -133,14 +126,14 @@ class Interview:
                 parse_reply(Hello, self.transport.exchange(HELLO))
             except TransportError as error:
                 stderr = self.transport.reset() or last.stderr
-                gone = Breakdown("crash", f"the implementation did not come back: {error}", stderr)
+                gone = NoReply("crash", f"the implementation did not come back: {error}", stderr)
                 if isinstance(error, DeadlineError):
                     break
             else:
                 return
         self.given_up = gone
 
-    def _check_for_life(self, sitting: Sitting, last: Breakdown) -> None:
+    def _check_for_life(self, sitting: Sitting, last: NoReply) -> None:
         for control in sitting.controls:
             if self.given_up or isinstance(answer := self._try(sitting, [control]), list):
                 return
@@ -150,4 +143,4 @@ class Interview:
         self._dead_suites += 1
         if self._dead_suites >= (DEAD_SUITES_LATER if self._ever_answered else DEAD_SUITES):
             message = f"the implementation fails on every case: {last['error']}"
-            self.given_up = Breakdown(last.cause, message, last.stderr)
+            self.given_up = NoReply(last.cause, message, last.stderr)

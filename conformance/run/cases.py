@@ -1,11 +1,11 @@
-"""A suite's cases: from the cache, or generated here or in worker processes."""
+"""Gets the cases of suites: from the cache, or by generating them."""
 
-import multiprocessing
-import signal
+import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from functools import partial
 from itertools import groupby
-from multiprocessing.pool import AsyncResult, Pool
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,8 +13,10 @@ from pydantic import TypeAdapter
 
 from curveproof.conformance.run import cache
 from curveproof.conformance.run.plan import Plan, Suite
+from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.files import Case
 from curveproof.vectors.suites import build_suite
+from curveproof.vectors.workers import WorkerDiedError, WorkerPool
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -22,23 +24,49 @@ R = TypeVar("R")
 CASES = TypeAdapter(list[Case])
 
 
-def in_order(pool: Pool, work: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
-    """Like `Pool.imap`, but takes items in this thread, and only a few ahead of its results."""
-    pending: deque[AsyncResult[R]] = deque()
+def in_order(submit: Callable[[T], Future[R]], items: Iterable[T], ahead: int) -> Iterator[R]:
+    """Like `Executor.map`, but takes an item only when fewer than `ahead` results are waiting."""
+    pending: deque[Future[R]] = deque()
     for item in items:
-        pending.append(pool.apply_async(work, (item,)))
-        while pending and (len(pending) > ahead or pending[0].ready()):
-            yield pending.popleft().get()
+        pending.append(submit(item))
+        while pending and (len(pending) > ahead or pending[0].done()):
+            yield pending.popleft().result()
     while pending:
-        yield pending.popleft().get()
+        yield pending.popleft().result()
 
 
-class Supply:
-    """Without `keep`, as for the throw-away seeds of a soak, nothing new is cached."""
+class CaseSource:
+    """Gives suites under a plan's seed and policy.
+
+    Without `keep`, nothing new is cached: a soak's seeds are never used again.
+    """
 
     def __init__(self, plan: Plan, keep: bool = True) -> None:
         self._plan = plan
         self._keep = keep
+
+    def cases(self, suites: Sequence[Suite], jobs: int = 1) -> Generator[list[Case], None, None]:
+        """All the cases of each suite, in order. Up to `jobs` processes generate them."""
+        workers = min(jobs, os.cpu_count() or 1)
+        if workers > 1 and len(self._uncached_curves(suites)) > 1:
+            yield from self._from_workers(suites, workers)
+            return
+        for suite in suites:
+            yield CASES.validate_json(self._json(suite))
+
+    def _uncached_curves(self, suites: Sequence[Suite]) -> set[str]:
+        return {curve.name for curve, op in suites if not self._entry((curve, op)).exists()}
+
+    def _from_workers(self, suites: Sequence[Suite], workers: int) -> Iterator[list[Case]]:
+        # Suites of one curve share their searches, so they go to one worker.
+        by_curve = (list(group) for _, group in groupby(suites, lambda suite: suite[0]))
+        # Generating is mostly Python's work, so threads would not help.
+        with WorkerPool(workers) as pool:
+            try:
+                for texts in in_order(partial(pool.submit, self._jsons), by_curve, workers):
+                    yield from map(CASES.validate_json, texts)
+            except WorkerDiedError as error:
+                raise CurveproofError(f"vectors could not be generated: {error}") from error
 
     def _entry(self, suite: Suite) -> Path:
         curve, op = suite
@@ -55,17 +83,4 @@ class Supply:
         return data
 
     def _jsons(self, suites: Sequence[Suite]) -> list[bytes]:
-        """Suites of one curve share work, so they go to one worker."""
         return [self._json(suite) for suite in suites]
-
-    def cases(self, suites: Sequence[Suite], jobs: int = 1) -> Generator[list[Case], None, None]:
-        workers = min(jobs, multiprocessing.cpu_count())
-        if workers == 1 or len({s[0] for s in suites if not self._entry(s).exists()}) < 2:
-            yield from map(CASES.validate_json, map(self._json, suites))
-            return
-        # Generating is Python's work, so threads would not help. Ctrl-C is the parent's to handle.
-        context = multiprocessing.get_context("spawn")
-        with context.Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-            groups = (list(group) for _, group in groupby(suites, lambda suite: suite[0]))
-            for files in in_order(pool, self._jsons, groups, workers):
-                yield from map(CASES.validate_json, files)

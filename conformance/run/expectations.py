@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from curveproof.conformance.diagnosis.causes import CAUSES
-from curveproof.conformance.report.builder import Ledger
+from curveproof.conformance.report.builder import ReportBuilder
 from curveproof.conformance.report.model import (
     Cause,
     Failure,
@@ -91,7 +91,7 @@ class Accounts:
         opening.unlisted = report.unlisted
         if report.error:
             opening.drift = []  # a suite that was never reached has not been dropped
-        ledger = Ledger(opening)
+        ledger = ReportBuilder(opening)
         failing = {*(failure.id for failure in report.failures), *report.unlisted}
         for suite in report.suites:
             failures = [f for f in report.failures if (f.curve, f.op) == (suite.curve, suite.op)]

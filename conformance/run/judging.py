@@ -1,29 +1,15 @@
 """Compares an adapter's results with their cases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
 
+from curveproof.conformance.protocol.answers import Answer
 from curveproof.conformance.protocol.messages import Message
 from curveproof.engine.curves import Curve
 from curveproof.vectors.documents import normal_hex
 from curveproof.vectors.files import Case
 from curveproof.vectors.operations import find_operation
 
-Action = Literal["accepted", "rejected", "skipped", "broke"]
 KEYS = frozenset(("out", "reject", "skip", "error"))
-
-
-@dataclass(slots=True)
-class Answer:
-    """What an implementation did with one case."""
-
-    case: Case
-    got: Message
-    action: Action
-    value: str | bool | None = None  # if accepted: true, or normal hex; None if neither
-    failed: bool = False
-    fault: str = ""  # what the operation finds wrong with the value
 
 
 def _keys(got: Message) -> list[str]:

@@ -19,7 +19,7 @@ from curveproof.conformance.protocol.messages import (
     batch_request,
     parse_results,
 )
-from curveproof.conformance.run.cases import Supply
+from curveproof.conformance.run.cases import CaseSource
 from curveproof.conformance.run.plan import Plan
 from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.documents import BadDocumentError, parse_document
@@ -45,7 +45,7 @@ def request_lines(plan: Plan, batch_size: int) -> Iterator[str]:
     if not (suites := plan.suites()):
         raise CurveproofError("nothing to ask: no chosen curve has a chosen operation or case")
     yield json.dumps(HELLO | Opening(release=RELEASE, plan=plan).model_dump(exclude_defaults=True))
-    for suite, everything in zip(suites, Supply(plan).cases(suites), strict=True):
+    for suite, everything in zip(suites, CaseSource(plan).cases(suites), strict=True):
         cases = plan.choose(everything)
         for start in range(0, len(cases), batch_size):
             yield json.dumps(batch_request(*suite, cases[start : start + batch_size]))

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from curveproof.conformance.diagnosis import diagnose
 from curveproof.conformance.diagnosis.policies import policies_explaining
+from curveproof.conformance.protocol.answers import Answer, NoReply
 from curveproof.conformance.protocol.messages import Message
 from curveproof.conformance.report.model import Choice, Counts, Failure, SuiteResult
-from curveproof.conformance.run.asking import Breakdown, Sitting
-from curveproof.conformance.run.judging import Answer
+from curveproof.conformance.run.asking import Sitting
 from curveproof.conformance.run.plan import Plan
 from curveproof.conformance.text import shorten
 from curveproof.vectors.flags import FLAGS
@@ -82,7 +82,7 @@ def tally(
             seed=plan.seed,
             policies=policies.get(answer.case.id),
             together_with=finding.together_with,
-            stderr=(isinstance(answer.got, Breakdown) and answer.got.stderr) or None,
+            stderr=(isinstance(answer.got, NoReply) and answer.got.stderr) or None,
         )
         for answer, finding in zip(failed, findings, strict=True)
     ]

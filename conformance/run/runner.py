@@ -1,17 +1,18 @@
 """A conformance run, from the handshake to the report."""
 
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from multiprocessing.pool import ThreadPool
+from functools import partial
 from queue import SimpleQueue
 from secrets import token_hex
 from time import monotonic
 
 from curveproof.conformance.protocol.messages import MAX_BATCH, Hello, Message, Transport
-from curveproof.conformance.report.builder import Ledger
+from curveproof.conformance.report.builder import ReportBuilder
 from curveproof.conformance.report.model import Implementation, Report
 from curveproof.conformance.run.asking import Interview, Sitting, handshake
-from curveproof.conformance.run.cases import Supply, in_order
+from curveproof.conformance.run.cases import CaseSource, in_order
 from curveproof.conformance.run.expectations import Accounts
 from curveproof.conformance.run.judging import judge_suite
 from curveproof.conformance.run.plan import Plan, Suite, parse_shard
@@ -53,7 +54,7 @@ class Run:
         self._suites = self._shard.suites(offered)
         opening = self._accounts.opening((f"{c.name}/{op}" for c, op in offered), wanted)
         opening.warnings = hello.unknown_curves(wanted) + _oversights(plan, hello, wanted, offered)
-        self._ledger = Ledger(opening)
+        self._ledger = ReportBuilder(opening)
         self._done = 0
         self._progress = progress
         self._interviews = [Interview(transport, self._tick) for transport in transports]
@@ -94,7 +95,7 @@ class Run:
         self._progress(self._done, len(self._suites))
 
     def _batches(self, deadline: float, keep: bool) -> Generator[Batch, None, None]:
-        supply = Supply(self._accounts.plan, keep).cases(self._suites, len(self._interviews))
+        supply = CaseSource(self._accounts.plan, keep).cases(self._suites, len(self._interviews))
         with closing(supply):
             for suite, everything in zip(self._suites, supply, strict=True):
                 sitting = self._sitting(suite, everything)
@@ -128,8 +129,11 @@ class Run:
             if (jobs := len(self._interviews)) == 1:
                 yield from map(ask, batches)
             else:
-                with ThreadPool(jobs) as pool:
-                    yield from in_order(pool, ask, batches, 2 * jobs)
+                pool = ThreadPoolExecutor(jobs)
+                try:
+                    yield from in_order(partial(pool.submit, ask), batches, 2 * jobs)
+                finally:
+                    pool.shutdown(wait=False, cancel_futures=True)
 
     def _settle(self) -> None:
         sitting, self._current = self._current, None

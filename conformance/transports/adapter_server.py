@@ -39,7 +39,7 @@ def _forward(transport: Transport, message: dict[str, Any]) -> Response:
     return Response(reply, mimetype="application/json")
 
 
-def make_bridge(transport: Transport, host: str, port: int) -> BaseWSGIServer:
+def make_adapter_server(transport: Transport, host: str, port: int) -> BaseWSGIServer:
     """Raises a CurveproofError if the adapter does not answer hello."""
     handshake(transport)
     turn = threading.Lock()

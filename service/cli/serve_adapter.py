@@ -20,7 +20,7 @@ def serve_adapter(
 ) -> None:
     """Serve a stdio adapter as an HTTP endpoint."""
     from curveproof.conformance.adapters import Program, prepare_adapter
-    from curveproof.conformance.transports.adapter_server import make_bridge
+    from curveproof.conformance.transports.adapter_server import make_adapter_server
     from curveproof.conformance.transports.command import CommandTransport
 
     if bool(target) == bool(adapter):
@@ -30,7 +30,7 @@ def serve_adapter(
         program = prepare_adapter(adapter, cleanup) if adapter else Program(target or [])
         transport = CommandTransport(program.command, timeout, folder=program.folder)
         cleanup.callback(transport.close)
-        server = make_bridge(transport, host, port)
+        server = make_adapter_server(transport, host, port)
         address = f"[{host}]" if ":" in host else host
         print(f"Serving the adapter at http://{address}:{server.port}/", flush=True)
         server.serve_forever()

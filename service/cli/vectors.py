@@ -52,8 +52,7 @@ def vectors(
     suites = [suite for suite in select_suites(chosen, ops or ()) if form.holds(*suite)]
     if not suites:
         raise CurveproofError("nothing to write: give --all, or a --curve that has the operation")
-    # No refresh thread, since the workers are forked.
-    with Progress(console=Console(stderr=True), auto_refresh=False) as progress:
+    with Progress(console=Console(stderr=True)) as progress:
         task = progress.add_task(f"Writing {len(suites)} files", total=len(suites))
         for written in write_suites(suites, folder, seed, format_name, policy):
-            progress.update(task, advance=written, refresh=True)
+            progress.update(task, advance=written)

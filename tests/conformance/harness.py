@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from functools import cache, partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from curveproof.conformance.run.cases import Supply
+from curveproof.conformance.run.cases import CaseSource
 from curveproof.conformance.run.runner import Plan, Run, run_check
 from curveproof.conformance.transports.command import CommandTransport
 from curveproof.conformance.transports.inprocess import InProcessTransport
@@ -20,7 +20,7 @@ RANDOM = "curve25519/xdh/random/*"
 @cache
 def cases(pattern="*"):
     plan = Plan(curves=["X25519"], ops=["xdh"], cases=[pattern])
-    return plan.choose(next(Supply(plan).cases(plan.suites())))
+    return plan.choose(next(CaseSource(plan).cases(plan.suites())))
 
 
 def victim():

@@ -54,6 +54,7 @@ class Operation:
     ways: Sequence[Way]
     review: Review = compare
     multiplier: Multiplier = as_given
+    compares_cases: bool = False  # the review needs a whole suite's answers from one process
 
     @cached_property
     def inputs(self) -> list[str]:

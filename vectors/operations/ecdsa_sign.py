@@ -119,6 +119,11 @@ OPERATIONS = [
         "ecdsa_sign_digest", is_prime_weierstrass, judge_digest, ways(False), review_deterministic
     ),
     Operation(
-        "ecdsa_sign_random", is_prime_weierstrass, judge_random, ways(True, True), review_random
+        "ecdsa_sign_random",
+        is_prime_weierstrass,
+        judge_random,
+        ways(True, True),
+        review_random,
+        compares_cases=True,
     ),
 ]

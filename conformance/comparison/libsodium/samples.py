@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from curveproof.conformance.comparison.libsodium.paths import EDWARDS
-from curveproof.conformance.run.cases import Supply
+from curveproof.conformance.run.cases import CaseSource
 from curveproof.conformance.run.plan import Plan
 from curveproof.engine.arithmetic import engine_for
 from curveproof.engine.curves import Curve
@@ -18,7 +18,7 @@ Sample = tuple[str, Inputs]
 
 def vector_samples(curve: Curve, op: str, seed: str, limit: int | None) -> list[Sample]:
     """With `limit`, one case for each set of flags, and an even spread of that many more."""
-    [cases] = Supply(Plan(seed=seed)).cases([(curve, op)])
+    [cases] = CaseSource(Plan(seed=seed)).cases([(curve, op)])
     if limit is not None:
         kinds = {tuple(case.flags): case for case in cases}.values()
         cases = list({c.id: c for c in [*kinds, *cases[:: 1 + len(cases) // limit]]}.values())
