@@ -9,8 +9,8 @@ from ecdsa.rfc6979 import generate_k
 from curveproof.engine.catalogue import find_curve
 from curveproof.vectors.search.inversions import count_divsteps
 from tests.textbook import Cubic
-from tests.vectors.contract_judge import Judge, hasher
 from tests.vectors.suite_cache import case, family
+from tests.vectors.textbook_judge import Judge, hasher
 
 P256 = Judge(find_curve("P-256").params)
 N = P256.n

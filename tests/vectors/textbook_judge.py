@@ -7,7 +7,7 @@ from functools import cache
 from ecdsa.rfc6979 import generate_k
 
 from tests.textbook import Cubic
-from tests.vectors.contract_points import Encodings, InvalidError, dotted, read_two, require
+from tests.vectors.textbook_encodings import Encodings, InvalidError, dotted, read_two, require
 
 
 def hasher(name):

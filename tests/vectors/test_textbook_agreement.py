@@ -10,8 +10,8 @@ from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.vectors.operations import operations_on
 from curveproof.vectors.suites import build_suite
 from tests.support import thorough_unless
-from tests.vectors.contract_judge import Judge
 from tests.vectors.small_curves import SMALL_CURVES
+from tests.vectors.textbook_judge import Judge
 
 QUICK = ["secp192r1", "edwards25519", "curve25519", "ed-254-mont", "m-254-mont", "chs-1271"]
 CURVES = [*all_curves(), SMALL_CURVES[3]]
