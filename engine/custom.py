@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 import pydantic
 from pydantic import BaseModel, BeforeValidator, StringConstraints, ValidationError
+from pydantic_core import ErrorDetails
 
 from curveproof.engine.catalogue import all_curves
 from curveproof.engine.curves import COEFFICIENTS, Curve, Model
@@ -98,13 +99,30 @@ def _element(field: Field, name: str, parts: list[int] | None) -> str | list[str
     return c0 if field.degree == 1 else [c0, c1]
 
 
+def _described(fault: ErrorDetails) -> str:
+    """Which field is wrong and why, without the validator's own vocabulary."""
+    field = ".".join(step for step in fault["loc"] if isinstance(step, str))
+    match fault["type"]:
+        case "value_error":
+            cause = str(fault["ctx"]["error"])
+        case "model_type":
+            cause = "expected a JSON object"
+        case "string_pattern_mismatch" if field == "oid":
+            cause = 'expected numbers joined by dots, such as "1.3.132.0.10"'
+        case "string_pattern_mismatch":
+            cause = "expected a letter or digit, then letters, digits, '.', '_' or '-'"
+        case _:
+            cause = fault["msg"]
+    return f"{field}: {cause}"
+
+
 def _stated_curve(params: object) -> Curve:
     if not isinstance(params, Mapping):
         raise BadCurveError("a curve must be a JSON object")
     try:
         entry = _Entry.model_validate(params)
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:8])
+        faults = map(_described, error.errors()[:8])
         raise BadCurveError("; ".join(faults)) from None
     field = Field(entry.field.p, entry.field.degree)
     if fault := field_fault(field):

@@ -4,7 +4,7 @@ from itertools import compress
 from math import isqrt
 
 from curveproof.engine.arithmetic import Engine
-from curveproof.engine.curves import EVEN, REJECTED, Curve, Model, Point
+from curveproof.engine.curves import COEFFICIENTS, EVEN, REJECTED, Curve, Model, Point
 from curveproof.engine.fields import Field, Gaussian
 from curveproof.engine.primes import is_prime
 
@@ -51,7 +51,8 @@ def _killed(engine: Engine, point: Point, scalars: list[int]) -> list[bool]:
 def _generator_fault(curve: Curve) -> str | None:
     engine = Engine(curve)
     if engine.run("decode", p=[curve.generator])[0][0] == REJECTED:
-        return "the generator is not on the curve"
+        first, second = COEFFICIENTS[curve.model]
+        return f"the generator is not on the curve that p, {first} and {second} define"
     if curve.generator == curve.neutral:
         return "the generator is the neutral element"
     if _killed(engine, curve.generator, [curve.order]) != [True]:

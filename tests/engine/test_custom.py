@@ -1,3 +1,4 @@
+import copy
 import json
 
 import pytest
@@ -71,7 +72,7 @@ def test_claims_are_recomputed_or_dropped(name):
         (renamed("edwards25519", generator={"x": 0, "y": 1}), "neutral"),
         ({**OWN, "a": hex(2**130)}, "a is not below p"),
         ({**OWN, "a": ["0x1", "0x2"]}, "two parts"),
-        ({**OWN, "a": "three"}, "a.0: .*hex"),
+        ({**OWN, "a": "three"}, "a: expected a number in hex"),
         ({**OWN, "model": "edwards"}, "lacks d"),
         ({**OWN, "name": "../x"}, "name: "),
         ({**OWN, "name": "Curve25519"}, "belongs to curve25519"),
@@ -84,6 +85,30 @@ def test_claims_are_recomputed_or_dropped(name):
 def test_each_fault_is_named(params, message):
     with pytest.raises(BadCurveError, match=message):
         checked_curve(params)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("name", "aliases", "oid", "model", "field", "field.p", "field.degree"),
+        *("a", "b", "order", "cofactor", "generator", "generator.x", "generator.y"),
+    ],
+)
+def test_any_wrong_type_or_value_names_its_field(path):
+    *parents, key = path.split(".")
+    for value in (1.5, False, "", "not hex!", [[]], {"c0": 1}, "0x" + "f" * 300):
+        params = copy.deepcopy(OWN)
+        holder = params[parents[0]] if parents else params
+        holder[key] = value
+        with pytest.raises(BadCurveError, match=rf"^{path}[:.]") as raised:
+            checked_curve(params)
+        assert "_Field" not in str(raised.value)
+
+
+@pytest.mark.parametrize("key", ["a", "b", "order", "cofactor"])
+def test_a_wrong_number_is_among_those_named(key):
+    with pytest.raises(BadCurveError, match=rf"\b{key}\b"):
+        checked_curve({**OWN, key: 5})
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
