@@ -12,6 +12,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     CP_WEIERSTRASS, /* y^2 = x^3 + a x + b */
     CP_EDWARDS,     /* a x^2 + y^2 = 1 + b x^2 y^2 */
@@ -110,5 +114,9 @@ cp_status cp_run(const cp_curve *curve, const char *routine, const char *algorit
                  const cp_batch *batch, uint8_t *out);
 
 const char *cp_status_text(cp_status status);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -54,6 +54,24 @@ def test_the_example_prints_the_shared_point(replay):
     assert [header.name for header in installed] == ["curveproof.h"]
 
 
+@needs("valgrind", "g++")
+def test_a_cpp_caller_compiles_and_links(replay, tmp_path):
+    source, program = tmp_path / "caller.cpp", tmp_path / "caller"
+    source.write_text("""
+        #include <curveproof.h>
+        int main() {
+            cp_params params = {};
+            cp_curve *curve = nullptr;
+            return cp_curve_open(&curve, &params, CP_BACKEND_AUTO) == CP_BAD_FIELD ? 0 : 1;
+        }
+    """)
+    installed = replay.parent / "installed"
+    strict = ["-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+    paths = [f"-I{installed}/include", f"-L{installed}/lib"]
+    run("g++", *strict, *paths, source, "-lcurveproof", "-pthread", "-o", program)
+    run(program)
+
+
 @needs("valgrind")
 @pytest.mark.parametrize("backend", VALGRIND_BACKENDS)
 def test_no_branch_or_address_depends_on_a_secret(replay, each_kind, backend):

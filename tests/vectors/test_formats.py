@@ -16,6 +16,7 @@ from curveproof.vectors.files import json_schema
 from curveproof.vectors.suites import build_suite, render_suite
 from curveproof.vectors.validation import validate
 from tests.support import ROOT, needs
+from tests.vectors.small_curves import SMALL_CURVES
 from tests.vectors.wycheproof_samples import FOLDER
 
 P256 = find_curve("P-256")
@@ -82,3 +83,25 @@ def test_c_headers_compile_without_warnings_and_hold_the_cases(tmp_path):
     subprocess.run([*strict, "-c", "-x", "c", "b.h"], cwd=tmp_path, check=True)
     outs = "".join(case.out for case in build_suite(curve, "mul_base", seed).tests)
     assert subprocess.check_output([tmp_path / "a.out"]) == seed.encode() + bytes.fromhex(outs)
+
+
+@needs("g++")
+def test_c_headers_serve_a_cpp_program(tmp_path):
+    """These have every kind of member, and inputs named after keywords of C++."""
+    curve, ops = SMALL_CURVES[0], ("ecdh", "ecdsa_sign", "ecdsa_verify", "mul_double")
+    for op in ops:
+        (tmp_path / f"{op}.h").write_bytes(render_suite(curve, op, "0", "c"))
+    includes = "".join(f'#include "{op}.h"\n' for op in ops)
+    program = """
+        #include <iostream>
+        int main() {
+            for (const auto &test : curveproof_weierstrass_17_h1_ecdh)
+                std::cout << test.id << ' ' << 2 * test.in_private.size << '\\n';
+        }
+    """
+    (tmp_path / "main.cpp").write_text(includes + program)
+    strict = ["-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Wcast-qual", "-Werror"]
+    subprocess.run(["g++", *strict, "main.cpp"], cwd=tmp_path, check=True)
+    printed = subprocess.check_output([tmp_path / "a.out"], text=True).splitlines()
+    cases = build_suite(curve, "ecdh").tests
+    assert printed == [f"{case.id} {len(case.inputs['private'])}" for case in cases]
