@@ -14,8 +14,8 @@ from curveproof.conformance.stdio import Adapter, SkipError
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.files import Case
-from curveproof.vectors.flags import Verdict
+from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.judging.flags import Verdict
 from curveproof.vectors.operations import find_operation
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from curveproof.engine.errors import CurveproofError, NotFoundError
 from curveproof.service.errors import BusyError, ConflictError
-from curveproof.vectors.documents import NotJsonError, PastLimitError, explain
+from curveproof.vectors.encodings.documents import NotJsonError, PastLimitError, explain
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from curveproof.engine.errors import CurveproofError
 from curveproof.service.addresses import AddressRules, is_loopback_name
-from curveproof.vectors.documents import explain
+from curveproof.vectors.encodings.documents import explain
 
 
 class Settings(BaseSettings):

@@ -10,11 +10,11 @@ from curveproof.engine.arithmetic import Algorithm, engine_for
 from curveproof.engine.catalogue import all_curves
 from curveproof.engine.curves import Curve, Model
 from curveproof.engine.custom import checked_curve
-from curveproof.vectors.cases import outcome, read_inputs
+from curveproof.vectors.formats.cases import outcome, read_inputs
+from curveproof.vectors.judging.judgement import Judgement
+from curveproof.vectors.judging.policies import DEFAULT_POLICY
 from curveproof.vectors.operations import find_operation, operation_names, operations_on
-from curveproof.vectors.policies import DEFAULT_POLICY
 from curveproof.vectors.release import RELEASE
-from curveproof.vectors.trial import Trial
 
 # The operations that a routine serves, besides the one of its own name.
 SERVED = {
@@ -54,11 +54,11 @@ def supports(name: str) -> dict[str, list[str]]:
     return offered
 
 
-def result(trial: Trial) -> Message:
-    if trial.doubt:
-        return {"skip": trial.doubt}
-    verdict, out, _ = outcome(trial, DEFAULT_POLICY)
-    return {"reject": ", ".join(sorted(trial.flags))} if verdict == "invalid" else {"out": out}
+def result(judgement: Judgement) -> Message:
+    if judgement.doubt:
+        return {"skip": judgement.doubt}
+    verdict, out, _ = outcome(judgement, DEFAULT_POLICY)
+    return {"reject": ", ".join(sorted(judgement.flags))} if verdict == "invalid" else {"out": out}
 
 
 def answer(request: Message, name: str = "") -> Message:
@@ -70,7 +70,9 @@ def answer(request: Message, name: str = "") -> Message:
     op = find_operation(curve, request["op"].removesuffix("_random"))
     cases = [read_inputs(op, case) for case in request["cases"]]
     route = direct_route(curve, *algorithms_named(name, curve))
-    return {"results": [result(trial) for trial in judge_via(route, curve, op.judge, cases)]}
+    return {
+        "results": [result(judgement) for judgement in judge_via(route, curve, op.judge, cases)]
+    }
 
 
 if __name__ == "__main__":

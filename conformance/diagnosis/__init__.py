@@ -19,7 +19,7 @@ from curveproof.conformance.diagnosis.values import explain_value
 from curveproof.conformance.protocol.answers import Answer, NoReply
 from curveproof.conformance.text import plain
 from curveproof.engine.curves import Curve
-from curveproof.vectors.flags import FLAGS
+from curveproof.vectors.judging.flags import FLAGS
 
 # Trying every mistake costs about a millisecond a value, so it stops after this many in vain.
 FRUITLESS_VALUES = 100

@@ -7,9 +7,9 @@ from curveproof.conformance.diagnosis.causes import Finding
 from curveproof.conformance.diagnosis.signatures import read_r_and_s
 from curveproof.conformance.protocol.answers import Answer
 from curveproof.engine.curves import Curve, Model
-from curveproof.vectors import der
-from curveproof.vectors.flags import FLAGS
-from curveproof.vectors.points import is_rfc_8032
+from curveproof.vectors.encodings import der
+from curveproof.vectors.encodings.points import is_rfc_8032
+from curveproof.vectors.judging.flags import FLAGS
 
 UNCHECKED_PRODUCTS = 30  # each costs a multiplication on Python's integers
 

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from curveproof.conformance.adapters.support.routing import judge_via
 from curveproof.engine.curves import Curve, Point
-from curveproof.vectors.cases import read_inputs
-from curveproof.vectors.files import Case
+from curveproof.vectors.formats.cases import read_inputs
+from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.judging.judgement import Inputs
+from curveproof.vectors.judging.requests import Answers, Request, add, answer, mul, mul_base, sub
 from curveproof.vectors.operations import find_operation
-from curveproof.vectors.trial import Answers, Inputs, Request, add, answer, mul, mul_base, sub
 
 
 class Work(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from curveproof.conformance.protocol.answers import Answer
-from curveproof.vectors.policies import POLICY_NAMES, Policy, parse_policy
+from curveproof.vectors.judging.policies import POLICY_NAMES, Policy, parse_policy
 
 
 def _allows(policy: Policy, answer: Answer) -> bool:

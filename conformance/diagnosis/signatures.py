@@ -7,10 +7,10 @@ from curveproof.conformance.diagnosis.anatomy import run_all
 from curveproof.conformance.diagnosis.causes import Finding
 from curveproof.conformance.protocol.answers import Answer
 from curveproof.engine.curves import Curve
-from curveproof.vectors import der
-from curveproof.vectors.digests import digest_of, leftmost_bits, nonce_candidates
-from curveproof.vectors.files import Case
-from curveproof.vectors.trial import mul_base
+from curveproof.vectors.encodings import der
+from curveproof.vectors.encodings.digests import digest_of, leftmost_bits, nonce_candidates
+from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.judging.requests import mul_base
 
 
 def read_r_and_s(curve: Curve, op: str, sig: bytes) -> tuple[int, int] | None:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from curveproof.conformance.diagnosis.anatomy import Work
 from curveproof.conformance.diagnosis.signatures import read_r_and_s
 from curveproof.engine.curves import AFFINE, Curve, Model, Point
-from curveproof.vectors.digests import leftmost_bits
-from curveproof.vectors.files import Case
-from curveproof.vectors.flags import FLAGS
+from curveproof.vectors.encodings.digests import leftmost_bits
+from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.judging.flags import FLAGS
 
 
 class Trait(NamedTuple):

@@ -7,10 +7,10 @@ from itertools import combinations
 from curveproof.conformance.diagnosis.anatomy import Work, run_all
 from curveproof.conformance.diagnosis.causes import Finding
 from curveproof.engine.curves import AFFINE, Curve, Model, Point
-from curveproof.vectors.files import Case
+from curveproof.vectors.encodings.points import compress_point, encode_point, is_rfc_8032
+from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.judging.requests import Request, sub
 from curveproof.vectors.operations.xdh import clamp
-from curveproof.vectors.points import compress_point, encode_point, is_rfc_8032
-from curveproof.vectors.trial import Request, sub
 
 Guess = tuple[str, str]  # a cause, and how the value came about
 

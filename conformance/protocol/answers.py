@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from curveproof.conformance.protocol.messages import Message, RequestFault
-from curveproof.vectors.files import Case
+from curveproof.vectors.formats.vector_file import Case
 
 Action = Literal["accepted", "rejected", "skipped", "broke"]
 

@@ -9,8 +9,8 @@ from curveproof.conformance.text import plain
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import CurveproofError, NotFoundError
-from curveproof.vectors.documents import BadDocumentError, NotJsonError, parse_document
-from curveproof.vectors.files import Case
+from curveproof.vectors.encodings.documents import BadDocumentError, NotJsonError, parse_document
+from curveproof.vectors.formats.vector_file import Case
 
 MAX_BATCH = 256
 MAX_REPLY_BYTES = 4 << 20

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from curveproof.conformance.text import counted
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.documents import BadDocumentError, parse_document
-from curveproof.vectors.files import Case
+from curveproof.vectors.encodings.documents import BadDocumentError, parse_document
+from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.release import RELEASE
 
 Severity = Literal["critical", "high", "medium", "low"]

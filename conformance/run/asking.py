@@ -20,7 +20,7 @@ from curveproof.conformance.protocol.messages import (
 )
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.files import Case
+from curveproof.vectors.formats.vector_file import Case
 
 DEATHS_BEFORE_CONTROL = 3  # in a row, before asking whether an ordinary case still works
 DEAD_SUITES = 3  # in a row, and with no case ever answered, end the run

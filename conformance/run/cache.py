@@ -10,8 +10,8 @@ from secrets import token_hex
 
 from platformdirs import user_cache_path
 
-from curveproof.engine import _native, curves
-from curveproof.vectors import suites
+from curveproof import engine, vectors
+from curveproof.engine import _native
 
 MAX_BYTES = 512 << 20
 
@@ -23,10 +23,12 @@ def cache_folder() -> Path:
 def _code_digest() -> str:
     """Of everything that has a say in a suite, so that no change can be served an old one."""
     digest = sha256(Path(_native.__file__).read_bytes())
-    for module in (curves, suites):
-        for file in sorted(Path(str(module.__file__)).parent.rglob("*")):
+    for package in (engine, vectors):
+        folder = Path(str(package.__file__)).parent
+        for file in sorted(folder.rglob("*")):
             if file.suffix in (".py", ".json") and file.is_file():
-                digest.update(sha256(file.name.encode() + file.read_bytes()).digest())
+                name = file.relative_to(folder).as_posix()
+                digest.update(sha256(name.encode() + file.read_bytes()).digest())
     return digest.hexdigest()
 
 

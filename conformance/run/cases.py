@@ -14,8 +14,8 @@ from pydantic import TypeAdapter
 from curveproof.conformance.run import cache
 from curveproof.conformance.run.plan import Plan, Suite
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.files import Case
-from curveproof.vectors.suites import build_suite
+from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.generation.suites import build_suite
 from curveproof.vectors.workers import WorkerDiedError, WorkerPool
 
 T = TypeVar("T")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from curveproof.conformance.protocol.answers import Answer
 from curveproof.conformance.protocol.messages import Message
 from curveproof.engine.curves import Curve
-from curveproof.vectors.documents import normal_hex
-from curveproof.vectors.files import Case
+from curveproof.vectors.encodings.documents import normal_hex
+from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.operations import find_operation
 
 KEYS = frozenset(("out", "reject", "skip", "error"))

@@ -22,7 +22,7 @@ from curveproof.conformance.protocol.messages import (
 from curveproof.conformance.run.cases import CaseSource
 from curveproof.conformance.run.plan import Plan
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.documents import BadDocumentError, parse_document
+from curveproof.vectors.encodings.documents import BadDocumentError, parse_document
 from curveproof.vectors.release import RELEASE
 
 M = TypeVar("M", bound=BaseModel)

@@ -14,8 +14,8 @@ from curveproof.conformance.run.plan import Plan
 from curveproof.conformance.run.waivers import Waiver
 from curveproof.engine.custom import read_curve_file
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.documents import explain
-from curveproof.vectors.policies import parse_policy
+from curveproof.vectors.encodings.documents import explain
+from curveproof.vectors.judging.policies import parse_policy
 
 CONFIG = Path("curveproof.toml")
 TARGETS = ("url", "adapter", "command", "responses")

@@ -13,9 +13,9 @@ from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.custom import checked_curve
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.files import Case
-from curveproof.vectors.policies import Policy, parse_policy
-from curveproof.vectors.suites import select_suites
+from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.generation.suites import select_suites
+from curveproof.vectors.judging.policies import Policy, parse_policy
 
 Suite = tuple[Curve, str]
 

@@ -15,7 +15,7 @@ from curveproof.conformance.run.runner import Progress
 from curveproof.conformance.text import plain
 from curveproof.conformance.transports.http import check_headers, parse_endpoint
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.documents import BadDocumentError, parse_document
+from curveproof.vectors.encodings.documents import BadDocumentError, parse_document
 
 LONGEST_PAUSE = 2.0
 RETRIES = 15  # of a poll, so that a run outlives a restart of the server

@@ -12,7 +12,7 @@ from curveproof.conformance.report.model import Choice, Counts, Failure, SuiteRe
 from curveproof.conformance.run.asking import Sitting
 from curveproof.conformance.run.plan import Plan
 from curveproof.conformance.text import shorten
-from curveproof.vectors.flags import FLAGS
+from curveproof.vectors.judging.flags import FLAGS
 
 MAX_KEPT_CHARACTERS = 1000  # of one value in a result; the longest right one has 266
 PLAIN = "no flag"

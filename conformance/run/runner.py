@@ -19,7 +19,7 @@ from curveproof.conformance.run.plan import Plan, Suite, parse_shard
 from curveproof.conformance.run.results import tally
 from curveproof.conformance.run.waivers import Expectations
 from curveproof.conformance.text import plain
-from curveproof.vectors.files import Case
+from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.operations import operation_names
 
 __all__ = ["Plan", "Progress", "Run", "run_check"]

@@ -7,8 +7,8 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from curveproof.conformance.report.model import Report, SuiteResult
-from curveproof.vectors.files import Case
-from curveproof.vectors.flags import FLAGS
+from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.judging.flags import FLAGS
 
 # Another seed or release has other cases, so the share that is skipped may move this much.
 SKIP_TOLERANCE = 0.05

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, request
 from pydantic import BaseModel
 
 from curveproof.service.guards import read_body
-from curveproof.vectors.documents import parse_document
+from curveproof.vectors.encodings.documents import parse_document
 
 M = TypeVar("M", bound=BaseModel)
 View = Callable[..., BaseModel | Response]

@@ -6,9 +6,9 @@ from pydantic import BaseModel, Field
 from curveproof.engine.catalogue import find_curve
 from curveproof.service.api import read_json, route
 from curveproof.service.runs import PolicyName
-from curveproof.vectors.cases import compute_case
-from curveproof.vectors.files import Case
-from curveproof.vectors.policies import parse_policy
+from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.generation.single_case import compute_case
+from curveproof.vectors.judging.policies import parse_policy
 
 
 class Computation(BaseModel):

@@ -17,12 +17,12 @@ from curveproof.service.runs import Name
 from curveproof.service.state import service
 from curveproof.service.work.bundle import bundle
 from curveproof.service.work.downloads import Wanted
-from curveproof.vectors.files import VectorFile
 from curveproof.vectors.formats import FORMATS, find_format
+from curveproof.vectors.formats.vector_file import VectorFile
+from curveproof.vectors.generation.suites import select_suites
+from curveproof.vectors.judging.policies import parse_policy
 from curveproof.vectors.operations import find_operation
-from curveproof.vectors.policies import parse_policy
 from curveproof.vectors.release import RELEASE
-from curveproof.vectors.suites import select_suites
 from curveproof.vectors.validation import Validation
 
 

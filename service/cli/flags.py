@@ -11,8 +11,8 @@ from curveproof.service.cli import command
 @command("curveproof flags --json")
 def flags(as_json: Annotated[bool, typer.Option("--json", help="As JSON.")] = False) -> None:
     """List every flag, its meaning, and its verdict under each policy."""
-    from curveproof.vectors.flags import FLAGS
-    from curveproof.vectors.policies import POLICY_NAMES, parse_policy
+    from curveproof.vectors.judging.flags import FLAGS
+    from curveproof.vectors.judging.policies import POLICY_NAMES, parse_policy
 
     policies = {name: parse_policy([name]) for name in POLICY_NAMES}
     verdicts = {flag: {n: p.verdict([flag]) for n, p in policies.items()} for flag in FLAGS}

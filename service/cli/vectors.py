@@ -26,10 +26,10 @@ def vectors(
     """Write one vector file to stdout, or several to a folder."""
     from curveproof.engine.catalogue import all_curves, find_curve
     from curveproof.engine.custom import read_curve_file
-    from curveproof.vectors.files import json_schema
     from curveproof.vectors.formats import find_format
-    from curveproof.vectors.policies import parse_policy
-    from curveproof.vectors.suites import render_suite, select_suites
+    from curveproof.vectors.formats.vector_file import json_schema
+    from curveproof.vectors.generation.suites import render_suite, select_suites
+    from curveproof.vectors.judging.policies import parse_policy
 
     if schema:
         sys.stdout.buffer.write(json_schema())
@@ -46,7 +46,7 @@ def vectors(
     from rich.console import Console
     from rich.progress import Progress
 
-    from curveproof.vectors.export import write_suites
+    from curveproof.vectors.generation.export import write_suites
 
     form = find_format(format_name)
     suites = [suite for suite in select_suites(chosen, ops or ()) if form.holds(*suite)]

@@ -10,7 +10,7 @@ from curveproof.service.api import read_query
 from curveproof.service.api.vectors import FileQuery, formats_of
 from curveproof.service.pages import blueprint
 from curveproof.service.state import service
-from curveproof.vectors.files import VectorFile
+from curveproof.vectors.formats.vector_file import VectorFile
 from curveproof.vectors.operations import find_operation, operations_on
 
 CASES_PER_PAGE = 50

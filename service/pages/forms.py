@@ -10,7 +10,7 @@ from curveproof.service.pages import blueprint
 from curveproof.service.problems import describe
 from curveproof.service.runs import Submission
 from curveproof.service.state import service
-from curveproof.vectors.policies import POLICY_NAMES
+from curveproof.vectors.judging.policies import POLICY_NAMES
 
 
 def _form(template: str, error: Exception | None = None, **values: object) -> Response:

@@ -12,8 +12,8 @@ from weakref import WeakValueDictionary
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.service.work.pool import Seats, compute
-from curveproof.vectors.policies import parse_policy
-from curveproof.vectors.suites import render_suite
+from curveproof.vectors.generation.suites import render_suite
+from curveproof.vectors.judging.policies import parse_policy
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 from curveproof.engine import _native
 from curveproof.engine.catalogue import find_curve
-from curveproof.vectors.suites import render_suite
+from curveproof.vectors.generation.suites import render_suite
 from curveproof.vectors.validation import validate
 
 CURVEPROOF = str(Path(sys.executable).with_name("curveproof"))

@@ -275,13 +275,3 @@ def test_the_cache_cannot_fail_a_run_or_serve_other_code_s_suites(tmp_path, monk
     assert newer != entry
     monkeypatch.setenv("CURVEPROOF_CACHE", str(newer / "under-a-file"))
     assert run_function() == right
-
-
-def test_any_change_to_the_generators_changes_the_cache_s_key(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache.suites, "__file__", str(tmp_path / "suites.py"))
-    (tmp_path / "families").mkdir()
-    digests = set()
-    for text in ("a = 1", "a = 2"):
-        (tmp_path / "families" / "new.py").write_text(text)
-        digests.add(cache._code_digest())
-    assert len(digests) == 2

@@ -8,8 +8,8 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors import der
-from curveproof.vectors.cases import compute_case
+from curveproof.vectors.encodings import der
+from curveproof.vectors.generation.single_case import compute_case
 from curveproof.vectors.validation import validate
 
 P256 = find_curve("P-256")

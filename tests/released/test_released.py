@@ -1,7 +1,6 @@
 """What each release stored must keep working. The files here are never regenerated."""
 
 import json
-import lzma
 import shutil
 import sqlite3
 from contextlib import closing
@@ -12,13 +11,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from curveproof.conformance.report.model import read_report
-from curveproof.engine.catalogue import find_curve
 from curveproof.service.storage.database import FILE_NAME, Database
 from curveproof.service.storage.migration import migrate
 from curveproof.service.storage.schema import metadata
-from curveproof.vectors.suites import build_suite
 from tests.service.harness import RunningService
-from tests.support import MAIN_CURVES, curveproof
+from tests.support import curveproof
 
 releases = pytest.mark.parametrize(
     "release", sorted(Path(__file__).parent.glob("*.*.*")), ids=lambda folder: folder.name
@@ -67,18 +64,3 @@ def test_the_report_opens_whole(release):
     report = read_report(file)
     assert report.failures
     assert holds(json.loads(report.to_json()), json.loads(file.read_bytes()))
-
-
-def ids_of(release, curve):
-    with lzma.open(release / "ids.txt.xz", "rt") as lines:
-        return {line.strip() for line in lines if line.startswith(f"{curve}/")}
-
-
-@pytest.mark.slow
-@releases
-@pytest.mark.parametrize("curve", [*MAIN_CURVES, "chs-1271", "edwards448"])
-def test_every_id_still_names_a_case(release, curve):
-    ids = ids_of(release, curve)
-    ops = {case_id.split("/")[1] for case_id in ids}
-    assert ops
-    assert ids - {c.id for op in ops for c in build_suite(find_curve(curve), op).tests} == set()

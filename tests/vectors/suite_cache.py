@@ -3,7 +3,7 @@
 from functools import cache
 
 from curveproof.engine.catalogue import find_curve
-from curveproof.vectors.suites import build_suite
+from curveproof.vectors.generation.suites import build_suite
 
 
 @cache

@@ -12,8 +12,8 @@ from referencing import Registry
 from referencing.jsonschema import DRAFT7
 
 from curveproof.engine.catalogue import find_curve
-from curveproof.vectors.files import json_schema
-from curveproof.vectors.suites import build_suite, render_suite
+from curveproof.vectors.formats.vector_file import json_schema
+from curveproof.vectors.generation.suites import build_suite, render_suite
 from curveproof.vectors.validation import validate
 from tests.support import ROOT, needs
 from tests.vectors.small_curves import SMALL_CURVES

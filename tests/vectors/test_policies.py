@@ -7,8 +7,8 @@ from nacl.exceptions import BadSignatureError
 from nacl.signing import VerifyKey
 
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.flags import FLAGS
-from curveproof.vectors.policies import POLICIES, parse_policy
+from curveproof.vectors.judging.flags import FLAGS
+from curveproof.vectors.judging.policies import POLICIES, parse_policy
 from tests.support import ROOT, curveproof
 from tests.vectors.suite_cache import family, suite
 

@@ -5,7 +5,7 @@ from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from curveproof.engine.catalogue import find_curve
-from curveproof.vectors.cases import compute_case
+from curveproof.vectors.generation.single_case import compute_case
 
 NINE = "09" + "00" * 31
 

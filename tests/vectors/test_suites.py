@@ -8,11 +8,11 @@ import pytest
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.cases import compute_case
-from curveproof.vectors.documents import PastLimitError
-from curveproof.vectors.kit import workshop_for
+from curveproof.vectors.encodings.documents import PastLimitError
+from curveproof.vectors.generation.single_case import compute_case
+from curveproof.vectors.generation.suites import build_suite, render_suite
 from curveproof.vectors.operations import find_operation, operations_on
-from curveproof.vectors.suites import build_suite, render_suite
+from curveproof.vectors.search.context import search_cache_for
 from tests.support import curveproof
 from tests.vectors.small_curves import SMALL_ENTRIES
 from tests.vectors.suite_cache import case, suite
@@ -62,7 +62,7 @@ def test_verdicts(case_id, result):
 def test_a_suite_does_not_depend_on_those_built_before_it():
     suite("secp256r1", "ecdh")
     warm = render_suite(P256, "ecdsa_verify")
-    workshop_for.cache_clear()
+    search_cache_for.cache_clear()
     assert render_suite(P256, "ecdsa_verify") == warm
 
 

@@ -7,8 +7,9 @@ from contextlib import suppress
 import pytest
 
 from curveproof.engine.catalogue import all_curves, find_curve
+from curveproof.vectors.generation.suites import build_suite
 from curveproof.vectors.operations import operations_on
-from curveproof.vectors.suites import build_suite
+from curveproof.vectors.generation.suites import build_suite
 from tests.support import thorough_unless
 from tests.vectors.small_curves import SMALL_CURVES
 from tests.vectors.textbook_judge import Judge
@@ -28,10 +29,11 @@ def sample(cases, limit, rng):
     return rng.sample(chosen, min(limit, len(chosen)))
 
 
-def disagreements(curve, limit=None, seed="0"):
+def disagreements(curve, limit=None, seed="0", suites=None):
+    """`suites` has the cases by operation, if they are already built."""
     judge, wrong, judged = Judge(curve.params), [], 0
     for op in operations_on(curve):
-        cases = build_suite(curve, op, seed).tests
+        cases = suites[op] if suites else build_suite(curve, op, seed).tests
         assert len({case.id for case in cases}) == len(cases) > 0
         for case in sample(cases, limit, random.Random(curve.name + op)) if limit else cases:
             # The judge knows ψ on points of mixed order only in part; the engine's tests do.
@@ -60,8 +62,12 @@ def test_every_case_of_more_small_curves(curve):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "curve", [pytest.param(c, marks=thorough_unless(c in SAMPLE)) for c in CURVES], ids=str
-)
+def test_a_sample_of_every_suite_of_a_users_curve():
+    assert disagreements(SMALL_CURVES[3], limit=2) == []
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("curve", [c for c in all_curves() if c not in SAMPLE], ids=str)
 def test_a_sample_of_every_suite(curve):
+    """The test of the pins does the same for SAMPLE, since it builds those suites anyway."""
     assert disagreements(curve, limit=2 if curve.field.size <= 32 else 1) == []

@@ -13,10 +13,10 @@ from cryptography.hazmat.primitives.asymmetric import ec, utils, x448
 from ecdsa import NIST256p, SigningKey
 
 from curveproof.engine.catalogue import find_curve
-from curveproof.vectors.documents import BadDocumentError, PastLimitError
-from curveproof.vectors.files import json_schema
-from curveproof.vectors.policies import parse_policy
-from curveproof.vectors.suites import render_suite
+from curveproof.vectors.encodings.documents import BadDocumentError, PastLimitError
+from curveproof.vectors.formats.vector_file import json_schema
+from curveproof.vectors.generation.suites import render_suite
+from curveproof.vectors.judging.policies import parse_policy
 from curveproof.vectors.validation import own as own_reader
 from curveproof.vectors.validation import validate
 from curveproof.vectors.validation.claims import BLOCK_SIZE

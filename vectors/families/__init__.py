@@ -9,10 +9,10 @@ from functools import cache, lru_cache
 
 from curveproof.engine.curves import Curve
 from curveproof.vectors.discovery import import_all
-from curveproof.vectors.kit import Kit, Workshop
-from curveproof.vectors.probes import Kind, Probe
+from curveproof.vectors.search.context import SearchCache, SearchContext
+from curveproof.vectors.search.probes import Kind, Probe
 
-Search = Callable[[Kit], Iterator[Probe]]
+Search = Callable[[SearchContext], Iterator[Probe]]
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,13 @@ class Family:
     def label(self) -> str:
         return f"{self.name} {self.gives.name}"
 
-    def probes(self, kit: Kit) -> list[Probe]:
-        return list(self.search(kit) if self.seeded else _for_every_seed(self.search, kit.curve))
+    def probes(self, ctx: SearchContext) -> list[Probe]:
+        return list(self.search(ctx) if self.seeded else _for_every_seed(self.search, ctx.curve))
 
 
 @lru_cache(maxsize=64)
 def _for_every_seed(search: Search, curve: Curve) -> tuple[Probe, ...]:
-    return tuple(search(Workshop(curve, "").kit("")))
+    return tuple(search(SearchCache(curve, "").context("")))
 
 
 def family(gives: Kind, name: str = "", seeded: bool = True) -> Callable[[Search], Family]:

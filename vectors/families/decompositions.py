@@ -6,13 +6,13 @@ from itertools import product
 from curveproof.engine.curves import Curve, Model
 from curveproof.engine.endomorphisms import Lattice, chs_lattice
 from curveproof.engine.fields import Field, parts
-from curveproof.vectors.algebra import quadratic_roots
 from curveproof.vectors.families import family
-from curveproof.vectors.kit import Kit
 from curveproof.vectors.operations import is_chs
-from curveproof.vectors.probes import Kind, Probe
+from curveproof.vectors.search.algebra import quadratic_roots
+from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.lattices import reduced_lattice
 from curveproof.vectors.search.patterns import ones
+from curveproof.vectors.search.probes import Kind, Probe
 
 
 def eigenvalues(curve: Curve) -> list[int]:
@@ -29,7 +29,7 @@ def _signed(number: int) -> str:
     return f"minus-{-number}" if number < 0 else str(number)
 
 
-def _edges(kit: Kit, lattice: Lattice) -> Iterator[tuple[str, str, int, int]]:
+def _edges(ctx: SearchContext, lattice: Lattice) -> Iterator[tuple[str, str, int, int]]:
     (a1, b1), (a2, b2) = lattice.first, lattice.second
     # The four corners of the cell are one point modulo the lattice, and opposite sides one side.
     places = {
@@ -44,8 +44,8 @@ def _edges(kit: Kit, lattice: Lattice) -> Iterator[tuple[str, str, int, int]]:
             if place != "centre" or j:
                 name = f"{place}/{_signed(i)}/{_signed(j)}"
                 yield name, f"is ({i}, {j}) from the {place} of their range", a + i, b + j
-    bits = kit.n.bit_length() // 2 - 3
-    half, other = kit.rng.bits(bits), kit.rng.bits(bits)
+    bits = ctx.n.bit_length() // 2 - 3
+    half, other = ctx.rng.bits(bits), ctx.rng.bits(bits)
     shapes = {
         "a-zero": (0, half),
         "b-zero": (half, 0),
@@ -60,11 +60,11 @@ def _edges(kit: Kit, lattice: Lattice) -> Iterator[tuple[str, str, int, int]]:
 
 
 @family(Kind.SCALAR)
-def decomposition(kit: Kit) -> Iterator[Probe]:
-    curve, n = kit.curve, kit.n
+def decomposition(ctx: SearchContext) -> Iterator[Probe]:
+    curve, n = ctx.curve, ctx.n
     for root in eigenvalues(curve)[:1]:
         lattice = chs_lattice(curve) if is_chs(curve) else reduced_lattice(n, root)
-        for name, comment, a, b in _edges(kit, lattice):
+        for name, comment, a, b in _edges(ctx, lattice):
             yield Probe(name, f"Split as a + b λ, the pair (a, b) {comment}.", (a + b * root) % n)
         for axis, share in enumerate((lattice.second[1], lattice.first[1]), 1):
             # The quotient k share/n is rounded, often from a few of its leading bits.
@@ -75,7 +75,7 @@ def decomposition(kit: Kit) -> Iterator[Probe]:
                 "under": -1,
             }.items():
                 comment = f"Rounding quotient {axis} of the decomposition is on a knife's edge."
-                yield Probe(f"rounding-{axis}/{name}", comment, kit.ratio(k, share))
+                yield Probe(f"rounding-{axis}/{name}", comment, ctx.ratio(k, share))
 
 
 def _twist_zeros(curve: Curve) -> Iterator[tuple[int, int]]:
@@ -88,19 +88,19 @@ def _twist_zeros(curve: Curve) -> Iterator[tuple[int, int]]:
 
 
 @family(Kind.HALVES)
-def halves(kit: Kit) -> Iterator[Probe]:
-    curve, top = kit.curve, 1 << 127
-    draw = top | kit.rng.bits(127)
+def halves(ctx: SearchContext) -> Iterator[Probe]:
+    curve, top = ctx.curve, 1 << 127
+    draw = top | ctx.rng.bits(127)
     shapes = {"lowest": top, "lowest-odd": top + 1, "highest": ones(128), "random": draw}
     shapes |= {"highest-even": ones(128) - 1, "alternating": ones(128) // 3 * 2}
     for (k_name, k), (l_name, l) in product(shapes.items(), repeat=2):
         yield Probe(f"{k_name}/{l_name}", f"k is {k_name}, and l is {l_name}.", k, l)
-    factor = top // 3 + 1 + kit.rng.bits(120)
+    factor = top // 3 + 1 + ctx.rng.bits(120)
     pairs = {"neighbours": (draw, draw ^ 1), "common-factor": (3 * factor, 5 * factor)}
     pairs |= {"golden-ratio": (top + 1, (top + 1) * 1618033988749894848 // 10**18)}
     for name, (k, l) in pairs.items():
         yield Probe(name, f"k and l are {name}, an edge for Euclidean chains.", k, l)
-    twist_x = kit.field.to_bytes(kit.rootless() or 0)
+    twist_x = ctx.field.to_bytes(ctx.rootless() or 0)
     for rank, (k, l) in enumerate(_twist_zeros(curve), 1):
         comment = "On the twist, k + l ψ′ leaves only a point of small order."
         yield Probe(f"twist-zero-{rank}", comment, k, l, data=twist_x)

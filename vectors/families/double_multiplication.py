@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from curveproof.vectors.families import family
 from curveproof.vectors.families.decompositions import eigenvalues
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.probes import Kind, Probe
+from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.patterns import ones
+from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.recodings import WINDOWS, Digits
 
 Pair = tuple[int, int]  # multiples of G and of Q
@@ -15,54 +15,56 @@ Pair = tuple[int, int]  # multiples of G and of Q
 GAP = 10
 
 
-def small_relations(kit: Kit) -> dict[str, int]:
+def small_relations(ctx: SearchContext) -> dict[str, int]:
     """Logarithms of Q for which the tables of G and of Q share entries."""
-    logs = {"1": 1, "2": 2, "3": 3, "half": kit.ratio(1, 2), "third": kit.ratio(1, 3)}
+    logs = {"1": 1, "2": 2, "3": 3, "half": ctx.ratio(1, 2), "third": ctx.ratio(1, 3)}
     logs |= {"2e128": 1 << 128}
-    logs |= {f"lambda-{rank}": root for rank, root in enumerate(eigenvalues(kit.curve), 1)}
+    logs |= {f"lambda-{rank}": root for rank, root in enumerate(eigenvalues(ctx.curve), 1)}
     return logs | {f"minus-{name}": -log for name, log in logs.items()}
 
 
 @family(Kind.SUM)
-def related_point(kit: Kit) -> Iterator[Probe]:
-    n = kit.n
-    for name, log in small_relations(kit).items():
-        k, point = kit.scalar(), kit.mul_base(log)
-        low = kit.rng.bits(n.bit_length() // 2)
-        scalars = {"random": (k, kit.scalar()), "equal": (k, k), "equal-top": (k, (k ^ low) % n)}
+def related_point(ctx: SearchContext) -> Iterator[Probe]:
+    n = ctx.n
+    for name, log in small_relations(ctx).items():
+        k, point = ctx.scalar(), ctx.mul_base(log)
+        low = ctx.rng.bits(n.bit_length() // 2)
+        scalars = {"random": (k, ctx.scalar()), "equal": (k, k), "equal-top": (k, (k ^ low) % n)}
         scalars |= {"ones": (1, 1), "cancel": (-k * log % n, k), "double": (k * log % n, k)}
         for shape, (a, b) in scalars.items():
             yield Probe(f"{name}/{shape}", f"Q is [{name}]G; the scalars are {shape}.", a, b, point)
 
 
 @family(Kind.SUM)
-def uneven_scalars(kit: Kit) -> Iterator[Probe]:
-    n = kit.n
-    sizes = {"zero": 0, "one": 1, "word": kit.rng.bits(64) % n, "full": kit.scalar(), "top": n - 1}
+def uneven_scalars(ctx: SearchContext) -> Iterator[Probe]:
+    n = ctx.n
+    sizes = {"zero": 0, "one": 1, "word": ctx.rng.bits(64) % n, "full": ctx.scalar(), "top": n - 1}
     for k_name, k in {**sizes, "n": n}.items():
         for l_name, l in {**sizes, "n": n}.items():
             yield Probe(
-                f"{k_name}/{l_name}", f"k is {k_name}, and l {l_name}.", k, l, kit.other_point()
+                f"{k_name}/{l_name}", f"k is {k_name}, and l {l_name}.", k, l, ctx.other_point()
             )
 
 
-def _meeting(kit: Kit, name: str, comment: str, scalars: Pair, total: Pair, term: Pair) -> Probe:
+def _meeting(
+    ctx: SearchContext, name: str, comment: str, scalars: Pair, total: Pair, term: Pair
+) -> Probe:
     """With the Q that makes `total` equal to `term`."""
-    log = kit.ratio(term[0] - total[0], total[1] - term[1])
-    return Probe(name, comment, *scalars, kit.mul_base(log))
+    log = ctx.ratio(term[0] - total[0], total[1] - term[1])
+    return Probe(name, comment, *scalars, ctx.mul_base(log))
 
 
-def _around(kit: Kit, bits: int, position: int, digit: int) -> tuple[int, int]:
+def _around(ctx: SearchContext, bits: int, position: int, digit: int) -> tuple[int, int]:
     """A scalar whose only digit near `position` is this one, and the worth of those above it."""
-    high = (kit.rng.bits(bits - 1) | 1 << bits - 2) & ~ones(position + GAP)
-    low = kit.rng.bits(position - GAP)
+    high = (ctx.rng.bits(bits - 1) | 1 << bits - 2) & ~ones(position + GAP)
+    low = ctx.rng.bits(position - GAP)
     return high + (digit << position) + low, high
 
 
 @family(Kind.SUM)
-def lone_digit(kit: Kit) -> Iterator[Probe]:
+def lone_digit(ctx: SearchContext) -> Iterator[Probe]:
     """Whatever the widths and the order of interleaving. Short scalars survive GLV splitting."""
-    bits = kit.n.bit_length()
+    bits = ctx.n.bit_length()
     places = [("full", bits, at) for at in sorted({0, 1, 60, (bits - 30) // 12 * 12})]
     places += [("short", bits // 2 - 4, at) for at in (0, 24)]
     for size, length, at in (place for place in places if 0 <= place[2] < place[1] - GAP - 2):
@@ -73,7 +75,7 @@ def lone_digit(kit: Kit) -> Iterator[Probe]:
             "minus-q": (0, -1),
             "both": (1, 1),
         }.items():
-            (k, k_high), (l, l_high) = (_around(kit, length, at, digit) for digit in (a, b))
+            (k, k_high), (l, l_high) = (_around(ctx, length, at, digit) for digit in (a, b))
             g, q = a << at, b << at
             states = {"": ((k_high, l_high), (g, q))}
             if a and b:
@@ -85,10 +87,10 @@ def lone_digit(kit: Kit) -> Iterator[Probe]:
             for order, (total, term) in states.items():
                 name = f"{size}-bit-{at}/{digits}{order}"
                 comment = f"Adding the digit at bit {at} ({digits}{order})"
-                yield _meeting(kit, f"{name}/doubling", f"{comment} doubles.", (k, l), total, term)
+                yield _meeting(ctx, f"{name}/doubling", f"{comment} doubles.", (k, l), total, term)
                 opposite = -term[0], -term[1]
                 comment += " gives infinity."
-                yield _meeting(kit, f"{name}/infinity", comment, (k, l), total, opposite)
+                yield _meeting(ctx, f"{name}/infinity", comment, (k, l), total, opposite)
 
 
 def _above(digits: Digits, position: int) -> int:
@@ -96,19 +98,19 @@ def _above(digits: Digits, position: int) -> int:
 
 
 @family(Kind.SUM)
-def interleaved_digit(kit: Kit) -> Iterator[Probe]:
+def interleaved_digit(ctx: SearchContext) -> Iterator[Probe]:
     """Scalars with nothing special about them, and each recoding run to a place in the middle."""
-    for window in WINDOWS if kit.n > 2**64 else ():
-        k, l = (kit.scalar() | 1 for _ in range(2))
+    for window in WINDOWS if ctx.n > 2**64 else ():
+        k, l = (ctx.scalar() | 1 for _ in range(2))
         both = window.digits(k), window.digits(l)
         for side, name in enumerate("gq"):
-            at, digit = kit.rng.choice(both[side][:-2])
+            at, digit = ctx.rng.choice(both[side][:-2])
             total, term = (_above(both[0], at), _above(both[1], at)), digit << at
             comment = (
                 f"Interleaving {window.label} digits, an addition from {name}'s table doubles."
             )
             label = f"{window.label}/{name}-doubling"
-            yield _meeting(kit, label, comment, (k, l), total, (0, term) if side else (term, 0))
+            yield _meeting(ctx, label, comment, (k, l), total, (0, term) if side else (term, 0))
         total = _above(both[0], at - 1), _above(both[1], at - 1)
         comment = f"Interleaving {window.label} digits, the sum is infinity partway."
-        yield _meeting(kit, f"{window.label}/infinity", comment, (k, l), total, (0, 0))
+        yield _meeting(ctx, f"{window.label}/infinity", comment, (k, l), total, (0, 0))

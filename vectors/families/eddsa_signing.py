@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 
 from curveproof.vectors.families import family
 from curveproof.vectors.families.leading_zeros import short_limit
-from curveproof.vectors.kit import Kit, first
 from curveproof.vectors.operations.eddsa import expand, key_size, wide_scalar
-from curveproof.vectors.probes import Kind, Probe
+from curveproof.vectors.search.context import SearchContext, first
+from curveproof.vectors.search.probes import Kind, Probe
 
 # Around the ends of SHA-512's and SHAKE256's blocks, after each prefix that EdDSA hashes.
 LENGTHS = (0, 1, 11, 12, 13, 31, 32, 47, 48, 63, 64, 65, 68, 69, 70, 79, 80, 95, 96, 97, 128, 1023)
 
 
-def _drawn(kit: Kit, size: int, wanted: Callable[[bytes], bool], bits: int) -> bytes:
+def _drawn(ctx: SearchContext, size: int, wanted: Callable[[bytes], bool], bits: int) -> bytes:
     return (
         first(
-            (data if wanted(data) else None for data in iter(lambda: kit.rng.take(size), None)),
+            (data if wanted(data) else None for data in iter(lambda: ctx.rng.take(size), None)),
             bits,
         )
         or b""
@@ -23,15 +23,15 @@ def _drawn(kit: Kit, size: int, wanted: Callable[[bytes], bool], bits: int) -> b
 
 
 @family(Kind.EDDSA_KEY)
-def private_key(kit: Kit) -> Iterator[Probe]:
-    curve, size = kit.curve, key_size(kit.curve)
+def private_key(ctx: SearchContext) -> Iterator[Probe]:
+    curve, size = ctx.curve, key_size(ctx.curve)
     top = curve.field.p.bit_length()
 
     def secret(private: bytes) -> int:
         return expand(curve, private)[0]
 
     def public(private: bytes) -> bytes:
-        return kit.encode(kit.mul_base(secret(private)))
+        return ctx.encode(ctx.mul_base(secret(private)))
 
     searches: dict[str, tuple[str, Callable[[bytes], bool]]] = {
         "scalar-lowest": ("scalar starts 1000…", lambda d: secret(d) >> top - 11 == 1 << 10),
@@ -42,11 +42,11 @@ def private_key(kit: Kit) -> Iterator[Probe]:
             lambda d: not expand(curve, d)[1][0],
         ),
         "public-first-zero": ("public key's first byte is zero", lambda d: not public(d)[0]),
-        "public-last-zero": ("public y is short", lambda d: not public(d)[kit.field.size - 1]),
+        "public-last-zero": ("public y is short", lambda d: not public(d)[ctx.field.size - 1]),
     }
     for name, (comment, wanted) in searches.items():
-        yield Probe(name, f"The {comment}.", inputs={"private": _drawn(kit, size, wanted, 10)})
-    random = kit.rng.take(size - 1)
+        yield Probe(name, f"The {comment}.", inputs={"private": _drawn(ctx, size, wanted, 10)})
+    random = ctx.rng.take(size - 1)
     fixed = {"zeros": bytes(size), "ones": b"\xff" * size}
     for zeros in (2, 4, 8, 16):
         fixed[f"first-{zeros}-zero"] = random[: size - zeros].rjust(size, b"\0")
@@ -62,17 +62,17 @@ def private_key(kit: Kit) -> Iterator[Probe]:
 
 
 @family(Kind.EDDSA_MESSAGE)
-def message(kit: Kit) -> Iterator[Probe]:
-    curve, n, size = kit.curve, kit.n, key_size(kit.curve)
-    private = kit.rng.take(size)
+def message(ctx: SearchContext) -> Iterator[Probe]:
+    curve, n, size = ctx.curve, ctx.n, key_size(ctx.curve)
+    private = ctx.rng.take(size)
     secret, prefix = expand(curve, private)
-    public, short, wide_bits = kit.encode(kit.mul_base(secret)), short_limit(n), 16 * size
+    public, short, wide_bits = ctx.encode(ctx.mul_base(secret)), short_limit(n), 16 * size
 
     def nonce(msg: bytes) -> int:
         return wide_scalar(curve, prefix, msg)
 
     def commitment(msg: bytes) -> bytes:
-        return kit.encode(kit.mul_base(nonce(msg)))
+        return ctx.encode(ctx.mul_base(nonce(msg)))
 
     def challenge(msg: bytes) -> int:
         return wide_scalar(curve, commitment(msg), public, msg)
@@ -87,7 +87,7 @@ def message(kit: Kit) -> Iterator[Probe]:
             lambda m: ~nonce(m) >> wide_bits - 11 == -2048,
         ),
         "r-first-zero": ("first byte of R is zero", lambda m: not commitment(m)[0]),
-        "r-last-zero": ("y of R is short", lambda m: not commitment(m)[kit.field.size - 1]),
+        "r-last-zero": ("y of R is short", lambda m: not commitment(m)[ctx.field.size - 1]),
         "short-challenge": ("challenge has a leading zero", lambda m: challenge(m) % n < n >> 8),
         "short-s": (
             "S has a leading zero",
@@ -95,11 +95,11 @@ def message(kit: Kit) -> Iterator[Probe]:
         ),
     }
     messages = {
-        f"length-{size}": (f"message has {size} bytes", kit.rng.take(size)) for size in LENGTHS
+        f"length-{size}": (f"message has {size} bytes", ctx.rng.take(size)) for size in LENGTHS
     }
     messages["zeros"] = "message is all zeros", bytes(32)
     # One stream serves every search, so that they share their multiplications.
     for name, (comment, wanted) in searches.items():
-        messages[name] = comment, _drawn(kit.shop.kit("eddsa messages"), 12, wanted, 12)
+        messages[name] = comment, _drawn(ctx.cache.context("eddsa messages"), 12, wanted, 12)
     for name, (comment, msg) in messages.items():
         yield Probe(name, f"The {comment}.", inputs={"private": private, "msg": msg})

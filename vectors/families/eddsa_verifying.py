@@ -8,10 +8,10 @@ from curveproof.engine.curves import Point
 from curveproof.vectors.families import family
 from curveproof.vectors.families.encodings import non_canonical
 from curveproof.vectors.families.subgroups import small_points
-from curveproof.vectors.kit import Kit
+from curveproof.vectors.judging.judgement import Inputs
 from curveproof.vectors.operations.eddsa import key_size, respond, wide_scalar
-from curveproof.vectors.probes import Kind, Probe
-from curveproof.vectors.trial import Inputs
+from curveproof.vectors.search.context import SearchContext
+from curveproof.vectors.search.probes import Kind, Probe
 
 
 class Known(NamedTuple):
@@ -22,106 +22,106 @@ class Known(NamedTuple):
     small: Point
 
 
-def _known(kit: Kit, log: int | None = None, small: Point | None = None) -> Known:
-    log, small = kit.scalar() if log is None else log, small or kit.curve.neutral
-    return Known(kit.encode(kit.add(kit.mul_base(log), small)), log, small)
+def _known(ctx: SearchContext, log: int | None = None, small: Point | None = None) -> Known:
+    log, small = ctx.scalar() if log is None else log, small or ctx.curve.neutral
+    return Known(ctx.encode(ctx.add(ctx.mul_base(log), small)), log, small)
 
 
-def _exactness(kit: Kit, key: Known, r: Known) -> Iterator[tuple[str, str, Inputs]]:
+def _exactness(ctx: SearchContext, key: Known, r: Known) -> Iterator[tuple[str, str, Inputs]]:
     """Signatures for which the small parts cancel, and for which they do not, if there are any."""
-    h = kit.curve.cofactor
-    cancels = [kit.add(kit.mul(k, key.small), r.small) == kit.curve.neutral for k in range(h)]
+    h = ctx.curve.cofactor
+    cancels = [ctx.add(ctx.mul(k, key.small), r.small) == ctx.curve.neutral for k in range(h)]
     kinds = {"exact": (True, "either equation"), "cofactored": (False, "the cofactored equation")}
     for name, (exact, comment) in kinds.items():
-        drawn = (m.msg or b"" for m in kit.messages())
+        drawn = (m.msg or b"" for m in ctx.messages())
         fits = (
             m
             for m in drawn
-            if cancels[wide_scalar(kit.curve, r.data, key.data, m) % kit.n % h] == exact
+            if cancels[wide_scalar(ctx.curve, r.data, key.data, m) % ctx.n % h] == exact
         )
         if exact in cancels:
-            signed = respond(kit, key.data, key.log, r.data, r.log, next(fits))
+            signed = respond(ctx, key.data, key.log, r.data, r.log, next(fits))
             yield name, f"It satisfies {comment}.", signed
 
 
-def _s_of(kit: Kit, signed: Inputs) -> int:
-    return int.from_bytes(signed["sig"][key_size(kit.curve) :], "little")
+def _s_of(ctx: SearchContext, signed: Inputs) -> int:
+    return int.from_bytes(signed["sig"][key_size(ctx.curve) :], "little")
 
 
-def _with_s(kit: Kit, signed: Inputs, s: int) -> Inputs:
-    size = key_size(kit.curve)
+def _with_s(ctx: SearchContext, signed: Inputs, s: int) -> Inputs:
+    size = key_size(ctx.curve)
     return {**signed, "sig": signed["sig"][:size] + s.to_bytes(size, "little")}
 
 
-def _honest(kit: Kit, below: int = 0) -> Inputs:
+def _honest(ctx: SearchContext, below: int = 0) -> Inputs:
     """With S under `below`, if that is given."""
-    key, r = _known(kit), _known(kit)
-    drawn = (respond(kit, key.data, key.log, r.data, r.log, m.msg or b"") for m in kit.messages())
-    return next(signed for signed in drawn if _s_of(kit, signed) < (below or kit.n))
+    key, r = _known(ctx), _known(ctx)
+    drawn = (respond(ctx, key.data, key.log, r.data, r.log, m.msg or b"") for m in ctx.messages())
+    return next(signed for signed in drawn if _s_of(ctx, signed) < (below or ctx.n))
 
 
 @family(Kind.EDDSA_SIGNATURE)
-def high_s(kit: Kit) -> Iterator[Probe]:
-    n, width = kit.n, 8 * key_size(kit.curve)
-    for size, signed in (("usual", _honest(kit)), ("short", _honest(kit, n >> 13))):
-        s = _s_of(kit, signed)
+def high_s(ctx: SearchContext) -> Iterator[Probe]:
+    n, width = ctx.n, 8 * key_size(ctx.curve)
+    for size, signed in (("usual", _honest(ctx)), ("short", _honest(ctx, n >> 13))):
+        s = _s_of(ctx, signed)
         yield Probe(f"{size}/unchanged", f"A good signature with a {size} S.", inputs=signed)
         shifts = {f"plus-{times}n": times * n for times in (1, 2, 3, 4, 7, 8, 14, 1023)}
         shifts |= {f"bit-{bit}": 1 << bit for bit in range(n.bit_length() - 1, width)}
-        for name, shift in {**shifts, "plus-p": kit.field.p}.items():
+        for name, shift in {**shifts, "plus-p": ctx.field.p}.items():
             if not n + shift >> width:
                 comment = f"A good signature with its {size} S changed: {name}."
-                yield Probe(f"{size}/{name}", comment, inputs=_with_s(kit, signed, s + shift))
-    neutral = kit.encode(kit.curve.neutral)
+                yield Probe(f"{size}/{name}", comment, inputs=_with_s(ctx, signed, s + shift))
+    neutral = ctx.encode(ctx.curve.neutral)
     for name, excess in {
         "n": 0,
         **{f"n-plus-2e{b}": 1 << b for b in range(0, n.bit_length() - 1, 32)},
     }.items():
-        signed = respond(kit, neutral, 0, kit.encode(kit.mul_base(excess)), 0, b"")
+        signed = respond(ctx, neutral, 0, ctx.encode(ctx.mul_base(excess)), 0, b"")
         comment = f"S is {name}, and the equation holds for the neutral key."
-        yield Probe(name, comment, inputs=_with_s(kit, signed, n + excess))
+        yield Probe(name, comment, inputs=_with_s(ctx, signed, n + excess))
 
 
-def _small_spellings(kit: Kit) -> dict[str, Known]:
-    points = {"neutral": kit.curve.neutral} | {t.name: point for t, point in small_points(kit)}
-    spellings = {name: Known(kit.encode(point), 0, point) for name, point in points.items()}
-    for probe in kit.shop.once(non_canonical.label, non_canonical.probes):
+def _small_spellings(ctx: SearchContext) -> dict[str, Known]:
+    points = {"neutral": ctx.curve.neutral} | {t.name: point for t, point in small_points(ctx)}
+    spellings = {name: Known(ctx.encode(point), 0, point) for name, point in points.items()}
+    for probe in ctx.cache.once(non_canonical.label, non_canonical.probes):
         if probe.data and probe.p and probe.p in points.values():
             spellings[probe.name.replace("/", "-")] = Known(probe.data, 0, probe.p)
     return spellings
 
 
 @family(Kind.EDDSA_SIGNATURE)
-def small_order_signature(kit: Kit) -> Iterator[Probe]:
+def small_order_signature(ctx: SearchContext) -> Iterator[Probe]:
     """Every spelling of every point of small order, as the key, as R, and as both."""
-    spellings = _small_spellings(kit)
-    choices = {**spellings, "good": _known(kit)}
+    spellings = _small_spellings(ctx)
+    choices = {**spellings, "good": _known(ctx)}
     for (key_name, key), (r_name, r) in product(choices.items(), repeat=2):
-        found = list(_exactness(kit, key, r))
+        found = list(_exactness(ctx, key, r))
         for name, comment, signed in found[:1] if key.log == r.log else found:
             label = f"key-{key_name}/r-{r_name}/{name}"
             yield Probe(label, f"The key is {key_name}, and R {r_name}. {comment}", inputs=signed)
 
 
 @family(Kind.EDDSA_SIGNATURE)
-def mixed_order_signature(kit: Kit) -> Iterator[Probe]:
-    points = {"none": kit.curve.neutral} | {t.name: point for t, point in small_points(kit)}
+def mixed_order_signature(ctx: SearchContext) -> Iterator[Probe]:
+    points = {"none": ctx.curve.neutral} | {t.name: point for t, point in small_points(ctx)}
     for (key_name, a), (r_name, b) in product(points.items(), repeat=2):
-        for name, comment, signed in _exactness(kit, _known(kit, None, a), _known(kit, None, b)):
+        for name, comment, signed in _exactness(ctx, _known(ctx, None, a), _known(ctx, None, b)):
             about = f"The key's part of small order is {key_name}, and R's {r_name}. {comment}"
             yield Probe(f"key-{key_name}/r-{r_name}/{name}", about, inputs=signed)
             if "none" in (key_name, r_name):
-                wrong = _with_s(kit, signed, (_s_of(kit, signed) + 1) % kit.n)
+                wrong = _with_s(ctx, signed, (_s_of(ctx, signed) + 1) % ctx.n)
                 comment = "A point has mixed order, and S is off by one."
                 yield Probe(f"key-{key_name}/r-{r_name}/{name}-false", comment, inputs=wrong)
 
 
 @family(Kind.EDDSA_SIGNATURE)
-def related_r(kit: Kit) -> Iterator[Probe]:
-    key = _known(kit)
+def related_r(ctx: SearchContext) -> Iterator[Probe]:
+    key = _known(ctx)
     logs = {"base": 1, "minus-base": -1, "twice-base": 2, "key": key.log, "minus-key": -key.log}
     for name, log in {**logs, "twice-key": 2 * key.log}.items():
-        signed = respond(kit, key.data, key.log, _known(kit, log).data, log, kit.rng.take(12))
+        signed = respond(ctx, key.data, key.log, _known(ctx, log).data, log, ctx.rng.take(12))
         yield Probe(name, f"R is {name}.", inputs=signed)
 
 
@@ -130,24 +130,24 @@ def _flipped(data: bytes, bit: int) -> bytes:
 
 
 @family(Kind.EDDSA_SIGNATURE)
-def nearly_true(kit: Kit) -> Iterator[Probe]:
+def nearly_true(ctx: SearchContext) -> Iterator[Probe]:
     """S is made for the changed bytes, so only the last comparison can fail."""
-    key, r, size = _known(kit), _known(kit), key_size(kit.curve)
+    key, r, size = _known(ctx), _known(ctx), key_size(ctx.curve)
     for bit in sorted({*range(0, 8 * size, 32), *range(8 * size - 8, 8 * size)}):
-        signed = respond(kit, key.data, key.log, _flipped(r.data, bit), r.log, kit.rng.take(12))
+        signed = respond(ctx, key.data, key.log, _flipped(r.data, bit), r.log, ctx.rng.take(12))
         yield Probe(f"r-bit-{bit}", f"R is wrong in bit {bit} only.", inputs=signed)
-    signed = respond(kit, _flipped(key.data, 8 * size - 1), key.log, r.data, r.log, b"")
+    signed = respond(ctx, _flipped(key.data, 8 * size - 1), key.log, r.data, r.log, b"")
     yield Probe("key-sign", "The key's sign bit is wrong.", inputs=signed)
-    good = _honest(kit)
-    s = _s_of(kit, good)
+    good = _honest(ctx)
+    s = _s_of(ctx, good)
     for name, wrong in {
         "0": 0,
         "1": 1,
-        "n-1": kit.n - 1,
-        "negated": kit.n - s,
+        "n-1": ctx.n - 1,
+        "negated": ctx.n - s,
         "bit-0": s ^ 1,
     }.items():
-        yield Probe(f"s-{name}", f"S is wrong: {name}.", inputs=_with_s(kit, good, wrong))
+        yield Probe(f"s-{name}", f"S is wrong: {name}.", inputs=_with_s(ctx, good, wrong))
     msg = good["msg"]
     for name, other in {"bit": _flipped(msg, 0), "longer": msg + b"\0", "empty": b""}.items():
         yield Probe(f"message-{name}", "Another message was signed.", inputs={**good, "msg": other})
@@ -155,15 +155,15 @@ def nearly_true(kit: Kit) -> Iterator[Probe]:
 
 
 @family(Kind.EDDSA_SIGNATURE)
-def signature_length(kit: Kit) -> Iterator[Probe]:
-    size = key_size(kit.curve)
-    good = _honest(kit, 256 ** (kit.curve.scalar_size - 1))
+def signature_length(ctx: SearchContext) -> Iterator[Probe]:
+    size = key_size(ctx.curve)
+    good = _honest(ctx, 256 ** (ctx.curve.scalar_size - 1))
     r, s = good["sig"][:size], good["sig"][size:]
     spellings = {
         "empty": b"",
         "only-r": r,
         "last-zero-dropped": r + s[:-1],
-        "zeros-dropped": r + s[: kit.curve.scalar_size - 1].ljust(size - 2, b"\0"),
+        "zeros-dropped": r + s[: ctx.curve.scalar_size - 1].ljust(size - 2, b"\0"),
         "trailing-zero": r + s + b"\0",
         "trailing-zeros": r + s + bytes(2),
         "trailing-message": r + s + good["msg"],

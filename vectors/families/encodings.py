@@ -4,34 +4,41 @@ from collections.abc import Iterator
 
 from curveproof.engine.curves import ODD, Model, Point
 from curveproof.engine.fields import Element, Gaussian, byte_length, parts
+from curveproof.vectors.encodings.points import (
+    HYBRID,
+    compress_point,
+    is_rfc_8032,
+    origin_is_infinity,
+)
 from curveproof.vectors.families import family
 from curveproof.vectors.families.field_edges import edges
 from curveproof.vectors.families.subgroups import small_points
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.points import HYBRID, compress_point, is_rfc_8032, origin_is_infinity
-from curveproof.vectors.probes import Kind, Probe
+from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.patterns import Depth, ones
+from curveproof.vectors.search.probes import Kind, Probe
 
 
-def spelled(kit: Kit, name: str, comment: str, point: Point, data: bytes, order: int = 0) -> Probe:
-    return Probe(name, comment, p=point, log=kit.log(point), data=data, order=order)
+def spelled(
+    ctx: SearchContext, name: str, comment: str, point: Point, data: bytes, order: int = 0
+) -> Probe:
+    return Probe(name, comment, p=point, log=ctx.log(point), data=data, order=order)
 
 
-def _has_compression(kit: Kit) -> bool:
-    return kit.field.degree == 1 and not is_rfc_8032(kit.curve)
+def _has_compression(ctx: SearchContext) -> bool:
+    return ctx.field.degree == 1 and not is_rfc_8032(ctx.curve)
 
 
 @family(Kind.ENCODING)
-def form(kit: Kit) -> Iterator[Probe]:
-    curve, point = kit.curve, kit.subgroup_point()
+def form(ctx: SearchContext) -> Iterator[Probe]:
+    curve, point = ctx.curve, ctx.subgroup_point()
     if origin_is_infinity(curve):
         comment = "(0, 0) is off the curve, or means infinity."
         yield Probe("origin", comment, p=curve.infinity, data=curve.origin)
     if not is_rfc_8032(curve):
-        yield spelled(kit, "bare", "x‖y with no prefix.", point, point[1:])
-    if not _has_compression(kit):
+        yield spelled(ctx, "bare", "x‖y with no prefix.", point, point[1:])
+    if not _has_compression(ctx):
         return
-    both = [(kit.shop.logs[point], point), (kit.n - kit.shop.logs[point], kit.negate(point))]
+    both = [(ctx.cache.logs[point], point), (ctx.n - ctx.cache.logs[point], ctx.negate(point))]
     both.sort(key=lambda choice: compress_point(curve, choice[1]))
     for name, (log, p) in zip(("even", "odd"), both, strict=True):
         data = compress_point(curve, p)
@@ -44,72 +51,72 @@ def form(kit: Kit) -> Iterator[Probe]:
 
 
 @family(Kind.ENCODING)
-def compressed_edge(kit: Kit) -> Iterator[Probe]:
+def compressed_edge(ctx: SearchContext) -> Iterator[Probe]:
     """Decompression takes a square root, and reads the parity of a fully reduced value."""
-    if not _has_compression(kit):
+    if not _has_compression(ctx):
         return
-    for probe in edges(kit, {"x": Depth.ENDS, "y": Depth.ENDS, "yy": Depth.ENDS}, "Compressed"):
-        point = probe.p or kit.curve.generator
-        for name, p in ((probe.name, point), (f"{probe.name}-negated", kit.negate(point))):
-            yield Probe(name, probe.comment, p=p, data=compress_point(kit.curve, p))
-    for torsion, p in small_points(kit):
-        comment, data = "A compressed point of small order.", compress_point(kit.curve, p)
+    for probe in edges(ctx, {"x": Depth.ENDS, "y": Depth.ENDS, "yy": Depth.ENDS}, "Compressed"):
+        point = probe.p or ctx.curve.generator
+        for name, p in ((probe.name, point), (f"{probe.name}-negated", ctx.negate(point))):
+            yield Probe(name, probe.comment, p=p, data=compress_point(ctx.curve, p))
+    for torsion, p in small_points(ctx):
+        comment, data = "A compressed point of small order.", compress_point(ctx.curve, p)
         yield Probe(torsion.name, comment, p=p, data=data, order=torsion.order)
 
 
-def _raised(kit: Kit, value: Element) -> list[Element]:
+def _raised(ctx: SearchContext, value: Element) -> list[Element]:
     """The ways to write it with p added, that fit."""
-    (c0, c1), p = parts(value), kit.field.p
-    ways = [c0 + p] if kit.field.degree == 1 else [Gaussian(c0 + p, c1), Gaussian(c0, c1 + p)]
+    (c0, c1), p = parts(value), ctx.field.p
+    ways = [c0 + p] if ctx.field.degree == 1 else [Gaussian(c0 + p, c1), Gaussian(c0, c1 + p)]
     # RFC 8032 keeps the bits above p's for other uses.
-    bits = kit.field.p.bit_length() if is_rfc_8032(kit.curve) else 8 * byte_length(kit.field.p)
+    bits = ctx.field.p.bit_length() if is_rfc_8032(ctx.curve) else 8 * byte_length(ctx.field.p)
     return [way for way in ways if not max(parts(way)) >> bits]
 
 
-def _unreduced(kit: Kit, label: str, point: Point, order: int = 0) -> Iterator[Probe]:
-    curve, (x, y) = kit.curve, kit.curve.coordinates(point)
-    forms = {f"y{i or ''}": curve.point(x, v) for i, v in enumerate(_raised(kit, y))}
+def _unreduced(ctx: SearchContext, label: str, point: Point, order: int = 0) -> Iterator[Probe]:
+    curve, (x, y) = ctx.curve, ctx.curve.coordinates(point)
+    forms = {f"y{i or ''}": curve.point(x, v) for i, v in enumerate(_raised(ctx, y))}
     if not is_rfc_8032(curve):
-        forms |= {f"x{i or ''}": curve.point(v, y) for i, v in enumerate(_raised(kit, x))}
+        forms |= {f"x{i or ''}": curve.point(v, y) for i, v in enumerate(_raised(ctx, x))}
     for name, record in forms.items():
         comment = f"A point of the curve, with p added to {name[0]}."
         title = f"{label}/{name}-plus-p"
-        yield spelled(kit, title, comment, point, kit.encode(record), order)
-        if _has_compression(kit) and (name == "y") == (curve.model is Model.EDWARDS):
+        yield spelled(ctx, title, comment, point, ctx.encode(record), order)
+        if _has_compression(ctx) and (name == "y") == (curve.model is Model.EDWARDS):
             data = compress_point(curve, record)
-            yield spelled(kit, f"{title}-compressed", comment, point, data, order)
+            yield spelled(ctx, f"{title}-compressed", comment, point, data, order)
 
 
 @family(Kind.ENCODING)
-def non_canonical(kit: Kit) -> Iterator[Probe]:
+def non_canonical(ctx: SearchContext) -> Iterator[Probe]:
     """LG's incomplete reduction keeps values between p and 2^256; an encoding may not."""
-    curve, p = kit.curve, kit.field.p
-    for probe in edges(kit, {"x": Depth.CORE, "y": Depth.CORE}, ""):
+    curve, p = ctx.curve, ctx.field.p
+    for probe in edges(ctx, {"x": Depth.CORE, "y": Depth.CORE}, ""):
         if probe.p and probe.name[2:] in ("lowest", "under-gap"):
             own = f"/{probe.name[0]}"  # the other coordinate fits only by luck
-            found = _unreduced(kit, probe.name.replace("/", "-"), probe.p)
+            found = _unreduced(ctx, probe.name.replace("/", "-"), probe.p)
             yield from (raised for raised in found if own in raised.name)
     if 2 * p <= 256 ** byte_length(p) and not is_rfc_8032(curve):
-        yield from _unreduced(kit, "random", kit.subgroup_point())
+        yield from _unreduced(ctx, "random", ctx.subgroup_point())
     neutral = [("neutral", curve.neutral, 1)] if curve.model is Model.EDWARDS else []
-    for name, point, order in (*neutral, *((t.name, q, t.order) for t, q in small_points(kit))):
+    for name, point, order in (*neutral, *((t.name, q, t.order) for t, q in small_points(ctx))):
         if order <= 16:
-            yield from _unreduced(kit, name, point, order)
-        if is_rfc_8032(curve) and not kit.x(point):
-            data = kit.encode(curve.point(1, curve.coordinates(point)[1]))
+            yield from _unreduced(ctx, name, point, order)
+        if is_rfc_8032(curve) and not ctx.x(point):
+            data = ctx.encode(curve.point(1, curve.coordinates(point)[1]))
             yield Probe(
                 f"{name}/negative-zero", "x is 0, and the sign bit set.", p=point, data=data
             )
-            for y in _raised(kit, curve.coordinates(point)[1]):
-                comment, data = "x is -0, and y has p added.", kit.encode(curve.point(1, y))
+            for y in _raised(ctx, curve.coordinates(point)[1]):
+                comment, data = "x is -0, and y has p added.", ctx.encode(curve.point(1, y))
                 yield Probe(f"{name}/negative-zero-y-plus-p", comment, p=point, data=data)
 
 
 @family(Kind.X, "non-canonical")
-def non_canonical_x(kit: Kit) -> Iterator[Probe]:
+def non_canonical_x(ctx: SearchContext) -> Iterator[Probe]:
     """Never with a spare bit of a Montgomery x, which RFC 7748 masks and other code may not."""
-    field, p = kit.field, kit.field.p
-    bits = p.bit_length() if kit.curve.model is Model.MONTGOMERY else 8 * byte_length(p)
+    field, p = ctx.field, ctx.field.p
+    bits = p.bit_length() if ctx.curve.model is Model.MONTGOMERY else 8 * byte_length(p)
     offsets = {f"p-plus-{x}": p + x for x in range(20) if not p + x >> bits}
     for name, x in {**offsets, "all-ones": ones(bits)}.items():
         yield Probe(name, f"x is written as {name}.", data=field.to_bytes(x))
@@ -118,8 +125,8 @@ def non_canonical_x(kit: Kit) -> Iterator[Probe]:
         yield Probe("second-part-p", "x is 2, with its second part written as p.", data=data)
 
 
-def _sec_1_misspellings(kit: Kit, point: Point) -> Iterator[tuple[str, str, bytes]]:
-    curve, body, size = kit.curve, point[1:], kit.field.size
+def _sec_1_misspellings(ctx: SearchContext, point: Point) -> Iterator[tuple[str, str, bytes]]:
+    curve, body, size = ctx.curve, point[1:], ctx.field.size
     for prefix in (0x00, 0x01, 0x02, 0x03, 0x05, 0x08, 0x0C, 0x44, 0x84, 0xFF):
         comment = f"x‖y after the prefix {prefix:02x}."
         yield f"prefix-{prefix:02x}", comment, bytes([prefix]) + body
@@ -152,9 +159,9 @@ def _sec_1_misspellings(kit: Kit, point: Point) -> Iterator[tuple[str, str, byte
 
 
 @family(Kind.BAD_POINT)
-def malformed(kit: Kit) -> Iterator[Probe]:
-    curve, point = kit.curve, kit.subgroup_point()
-    data = kit.encode(point)
+def malformed(ctx: SearchContext) -> Iterator[Probe]:
+    curve, point = ctx.curve, ctx.subgroup_point()
+    data = ctx.encode(point)
     spellings = [
         ("empty", "The point has no bytes.", b""),
         ("truncated-1", "The last byte is missing.", data[:-1]),
@@ -164,17 +171,17 @@ def malformed(kit: Kit) -> Iterator[Probe]:
         ("twice", "The point is given twice.", data + data),
     ]
     if not is_rfc_8032(curve):
-        spellings += _sec_1_misspellings(kit, point)
-    for bit in range(kit.field.p.bit_length(), 8 * len(data) - 1) if is_rfc_8032(curve) else ():
+        spellings += _sec_1_misspellings(ctx, point)
+    for bit in range(ctx.field.p.bit_length(), 8 * len(data) - 1) if is_rfc_8032(curve) else ():
         spare = (int.from_bytes(data, "little") | 1 << bit).to_bytes(len(data), "little")
         spellings.append((f"spare-bit-{bit}", f"Bit {bit}, which is unused, is set.", spare))
     for name, comment, wrong in spellings:
-        yield spelled(kit, name, comment, point, wrong)
+        yield spelled(ctx, name, comment, point, wrong)
 
 
 @family(Kind.BAD_POINT)
-def impossible_coordinate(kit: Kit) -> Iterator[Probe]:
-    curve, p, good = kit.curve, kit.field.p, kit.subgroup_point()
+def impossible_coordinate(ctx: SearchContext) -> Iterator[Probe]:
+    curve, p, good = ctx.curve, ctx.field.p, ctx.subgroup_point()
     if is_rfc_8032(curve):
         return
     top, (x, y) = 256 ** byte_length(p) - 1, curve.coordinates(good)
@@ -184,10 +191,10 @@ def impossible_coordinate(kit: Kit) -> Iterator[Probe]:
     for bit in range(p.bit_length(), top.bit_length()):
         for name, wrong in (("x", (x + (1 << bit), y)), ("y", (x, y + (1 << bit)))):
             comment = f"A good point with the unused bit {bit} of {name} set."
-            yield spelled(kit, f"{name}-bit-{bit}", comment, good, curve.point(*wrong))
+            yield spelled(ctx, f"{name}-bit-{bit}", comment, good, curve.point(*wrong))
     edwards = curve.model is Model.EDWARDS
     zeros = [("neutral", curve.neutral)] if edwards else []
-    zeros += [(torsion.name, q) for torsion, q in small_points(kit) if torsion.order == 2]
-    for name, point in zeros if _has_compression(kit) else ():
+    zeros += [(torsion.name, q) for torsion, q in small_points(ctx) if torsion.order == 2]
+    for name, point in zeros if _has_compression(ctx) else ():
         data = bytes([ODD]) + compress_point(curve, point)[1:]
         yield Probe(f"negative-zero-{name}", "The sign bit names -0.", p=point, data=data, order=2)

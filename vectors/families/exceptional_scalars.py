@@ -6,9 +6,9 @@ No seed changes them: they follow from n.
 from collections.abc import Iterator
 
 from curveproof.vectors.families import family
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.probes import Kind, Probe
 from curveproof.vectors.search import combs
+from curveproof.vectors.search.context import SearchContext
+from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.recodings import WINDOWS, last_additions, top_additions
 
 NEGATED = "This scalar is first replaced by n - k."
@@ -31,18 +31,18 @@ def _first_of_each(probes: Iterator[Probe]) -> Iterator[Probe]:
 
 
 @family(Kind.SCALAR, seeded=False)
-def last_addition(kit: Kit) -> Iterator[Probe]:
+def last_addition(ctx: SearchContext) -> Iterator[Probe]:
     """Among them is the one case that BCLN's Propositions 4 and 6 leave to a complete addition."""
     for window in WINDOWS:
         comment = f"With {window.name} digits of width {window.width}, the last addition doubles."
-        for k in last_additions(window, kit.n):
+        for k in last_additions(window, ctx.n):
             yield Probe(window.label, comment, k)
-            if window.odd_only and k < kit.n:
-                yield Probe(f"{window.label}-negated", f"{comment} {NEGATED}", kit.n - k)
+            if window.odd_only and k < ctx.n:
+                yield Probe(f"{window.label}-negated", f"{comment} {NEGATED}", ctx.n - k)
 
 
-def _lengthened(kit: Kit) -> Iterator[Probe]:
-    n = kit.n
+def _lengthened(ctx: SearchContext) -> Iterator[Probe]:
+    n = ctx.n
     for window in WINDOWS:
         comment = f"with {window.name} digits of width {window.width} an addition doubles."
         for k in last_additions(window, n):
@@ -59,33 +59,33 @@ def _lengthened(kit: Kit) -> Iterator[Probe]:
 
 
 @family(Kind.SCALAR, seeded=False)
-def lengthened_addition(kit: Kit) -> Iterator[Probe]:
+def lengthened_addition(ctx: SearchContext) -> Iterator[Probe]:
     """For code that adds n or 2n to make a scalar odd or of fixed length, or does not reduce it."""
-    yield from _first_of_each(_lengthened(kit))
+    yield from _first_of_each(_lengthened(ctx))
 
 
-def _top(kit: Kit) -> Iterator[Probe]:
+def _top(ctx: SearchContext) -> Iterator[Probe]:
     for window in WINDOWS:
-        for position, k in top_additions(window, kit.n):
+        for position, k in top_additions(window, ctx.n):
             name = f"{window.label}-bit-{position}-digit-{k >> position}"
             comment = (
                 f"Adding {window.name} digits of width {window.width} from right to left, as a"
                 f" fixed-base table does, the addition at bit {position} doubles."
             )
             yield Probe(name, comment, k)
-            if k < kit.n:
-                yield Probe(f"{name}-negated", f"{comment} {NEGATED}", kit.n - k)
+            if k < ctx.n:
+                yield Probe(f"{name}-negated", f"{comment} {NEGATED}", ctx.n - k)
 
 
 @family(Kind.SCALAR, seeded=False)
-def top_addition(kit: Kit) -> Iterator[Probe]:
-    yield from _first_of_each(_top(kit))
+def top_addition(ctx: SearchContext) -> Iterator[Probe]:
+    yield from _first_of_each(_top(ctx))
 
 
-def _combs(kit: Kit) -> Iterator[Probe]:
-    n = kit.n
+def _combs(ctx: SearchContext) -> Iterator[Probe]:
+    n = ctx.n
     for name, recode in COMBS.items():
-        lengths = sorted({n.bit_length(), 8 * kit.curve.scalar_size})
+        lengths = sorted({n.bit_length(), 8 * ctx.curve.scalar_size})
         for comb in (comb for bits in lengths for comb in combs.combs(bits, recode)):
             shape = f"{comb.teeth} teeth {comb.spacing} bits apart and {comb.tables} tables"
             for descending in (True, False):
@@ -105,5 +105,5 @@ def _combs(kit: Kit) -> Iterator[Probe]:
 
 
 @family(Kind.SCALAR, seeded=False)
-def comb_addition(kit: Kit) -> Iterator[Probe]:
-    yield from _first_of_each(_combs(kit))
+def comb_addition(ctx: SearchContext) -> Iterator[Probe]:
+    yield from _first_of_each(_combs(ctx))

@@ -6,41 +6,41 @@ from curveproof.engine.curves import Model
 from curveproof.engine.fields import parts
 from curveproof.vectors.families import family
 from curveproof.vectors.families.subgroups import plausible_key
-from curveproof.vectors.kit import Kit, first
-from curveproof.vectors.probes import Kind, Probe, Signed
 from curveproof.vectors.search import forging
+from curveproof.vectors.search.context import SearchContext, first
 from curveproof.vectors.search.invalid_points import invalid_points
+from curveproof.vectors.search.probes import Kind, Probe, Signed
 from curveproof.vectors.search.torsion import Cubic
 
 
 @family(Kind.BAD_POINT)
-def invalid_curve(kit: Kit) -> Iterator[Probe]:
-    curve = kit.curve
-    for order, point in invalid_points(kit).items() if curve.model is Model.WEIERSTRASS else ():
+def invalid_curve(ctx: SearchContext) -> Iterator[Probe]:
+    curve = ctx.curve
+    for order, point in invalid_points(ctx).items() if curve.model is Model.WEIERSTRASS else ():
         comment = f"The point has order {order} on a curve with the same a and another b."
-        k = plausible_key(kit, order)
+        k = plausible_key(ctx, order)
         yield Probe(f"order-{order}", comment, k, data=curve.point(*point), order=order)
 
 
 @family(Kind.SIGNATURE)
-def unchecked_key(kit: Kit) -> Iterator[Probe]:
+def unchecked_key(ctx: SearchContext) -> Iterator[Probe]:
     """True for any verifier that skips the curve's equation, even one that interleaves."""
-    curve, p = kit.curve, kit.field.p
-    formulas = Cubic(kit.field, 1, 0, curve.a, 0)
-    x, y = curve.coordinates(kit.subgroup_point())
-    keys = {"far": (kit.element(), kit.element()), "y-plus-1": (x, (y + 1) % p)}
+    curve, p = ctx.curve, ctx.field.p
+    formulas = Cubic(ctx.field, 1, 0, curve.a, 0)
+    x, y = curve.coordinates(ctx.subgroup_point())
+    keys = {"far": (ctx.element(), ctx.element()), "y-plus-1": (x, (y + 1) % p)}
     for name, key in keys.items():
-        for size, u2 in (("short", kit.rng.bits(14) | 1), ("full", kit.scalar())):
-            r = parts((formulas.mul(u2, key) or key)[0])[0] % kit.n
-            signed = Signed(curve.point(*key), forging.chosen_digest(kit, 0), r, kit.ratio(r, u2))
+        for size, u2 in (("short", ctx.rng.bits(14) | 1), ("full", ctx.scalar())):
+            r = parts((formulas.mul(u2, key) or key)[0])[0] % ctx.n
+            signed = Signed(curve.point(*key), forging.chosen_digest(ctx, 0), r, ctx.ratio(r, u2))
             comment = "The key is off the curve, and the digest zero, so G is never added to it."
             yield Probe(f"zero-digest/{name}-{size}", comment, signed=signed)
     for draw in range(2):
         # With s = r, u2 is 1. If u1 ends in zeros, the key enters only in the last chord.
-        message = kit.message()
-        e, drawn = forging.e_of(kit, message), (1 + r // 2 for r in kit.scalars())
-        if r := first((r if kit.ratio(e, r) % 512 == 0 else 0 for r in drawn), 9) or 0:
-            (x, y), slope = curve.coordinates(kit.mul_base(kit.ratio(e, r))), kit.element()
+        message = ctx.message()
+        e, drawn = forging.e_of(ctx, message), (1 + r // 2 for r in ctx.scalars())
+        if r := first((r if ctx.ratio(e, r) % 512 == 0 else 0 for r in drawn), 9) or 0:
+            (x, y), slope = curve.coordinates(ctx.mul_base(ctx.ratio(e, r))), ctx.element()
             other = (slope * slope - x - r) % p
             signed = Signed(curve.point(other, (y + slope * (other - x)) % p), message, r, r)
             comment = "The key is off the curve, and is added once, last, to give x = r."

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 
 from curveproof.engine.catalogue import all_curves
 from curveproof.engine.curves import Model
-from curveproof.vectors import der
-from curveproof.vectors.der import BIT_STRING, SEQUENCE, element
+from curveproof.vectors.encodings import der
+from curveproof.vectors.encodings.der import BIT_STRING, SEQUENCE, element
 from curveproof.vectors.families import family
 from curveproof.vectors.families.signature_encodings import ber_lengths
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.probes import Kind, Probe
+from curveproof.vectors.search.context import SearchContext
+from curveproof.vectors.search.probes import Kind, Probe
 
 RSA = "1.2.840.113549.1.1.1"
 UNASSIGNED = "1.3.132.0.127"
 
 
 @family(Kind.KEY_INFO)
-def key_info(kit: Kit) -> Iterator[Probe]:
-    key = der.named_key(kit.curve.oid or "", kit.subgroup_point())
+def key_info(ctx: SearchContext) -> Iterator[Probe]:
+    key = der.named_key(ctx.curve.oid or "", ctx.subgroup_point())
     names, bits = key.algorithm + key.parameters, b"\0" + key.key
     identifier, string, whole = element(SEQUENCE, names), element(BIT_STRING, bits), key.write()
     for name, comment, data in ber_lengths(SEQUENCE, identifier + string):
@@ -41,9 +41,9 @@ def key_info(kit: Kit) -> Iterator[Probe]:
 
 
 @family(Kind.KEY_INFO)
-def wrong_curve(kit: Kit) -> Iterator[Probe]:
+def wrong_curve(ctx: SearchContext) -> Iterator[Probe]:
     """Curves of the same size, and P-256, which every library knows."""
-    curve, point = kit.curve, kit.subgroup_point()
+    curve, point = ctx.curve, ctx.subgroup_point()
     for other in all_curves():
         alike = other.field.size == curve.field.size or other.name == "secp256r1"
         if alike and other.model is Model.WEIERSTRASS and other.oid and other.oid != curve.oid:

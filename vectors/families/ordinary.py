@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from curveproof.vectors.families import family
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.probes import Kind, Probe
+from curveproof.vectors.search.context import SearchContext
+from curveproof.vectors.search.probes import Kind, Probe
 
 
 @family(Kind.RANDOM)
-def random(kit: Kit) -> Iterator[Probe]:
+def random(ctx: SearchContext) -> Iterator[Probe]:
     for draw in range(24):
         yield Probe(f"draw-{draw}", "Random inputs.")

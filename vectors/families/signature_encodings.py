@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from curveproof.vectors.der import INTEGER, NULL, SEQUENCE, element, integer, signed_bytes
+from curveproof.vectors.encodings.der import INTEGER, NULL, SEQUENCE, element, integer, signed_bytes
 from curveproof.vectors.families import family
 from curveproof.vectors.families.signature_ranges import point_from, reaching
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.probes import Kind, Probe, Signed
+from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.forging import r_of
 from curveproof.vectors.search.patterns import ones
+from curveproof.vectors.search.probes import Kind, Probe, Signed
 
 Spelling = tuple[str, str, bytes]
 
@@ -91,16 +91,16 @@ def _sequences(r: bytes, s: bytes) -> Iterator[Spelling]:
         yield f"cut-at-{name}", "is cut short", whole[:end]
 
 
-def _with_top_bits(kit: Kit) -> Signed:
+def _with_top_bits(ctx: SearchContext) -> Signed:
     """r and s each fill their top byte, so that DER gives them a zero in front."""
-    bits = max((kit.n.bit_length() - 2) // 8 * 8, 1)
-    result = point_from(kit, 1 << bits - 1 | kit.rng.bits(bits - 2), 1) or kit.subgroup_point()
-    return reaching(kit, result, 1 << bits - 1 | kit.rng.bits(bits - 1))
+    bits = max((ctx.n.bit_length() - 2) // 8 * 8, 1)
+    result = point_from(ctx, 1 << bits - 1 | ctx.rng.bits(bits - 2), 1) or ctx.subgroup_point()
+    return reaching(ctx, result, 1 << bits - 1 | ctx.rng.bits(bits - 1))
 
 
 @family(Kind.DER)
-def der(kit: Kit) -> Iterator[Probe]:
-    signed = _with_top_bits(kit)
+def der(ctx: SearchContext) -> Iterator[Probe]:
+    signed = _with_top_bits(ctx)
     r, s = integer(signed.r), integer(signed.s)
     yield Probe("sign-padding", "r and s each need a zero in front.", signed=signed)
     parts = {
@@ -111,11 +111,11 @@ def der(kit: Kit) -> Iterator[Probe]:
     for part, spellings in parts.items():
         for name, comment, data in spellings:
             yield Probe(f"{part}/{name}", f"The {part} {comment}.", signed=signed, data=data)
-    size = kit.curve.scalar_size
+    size = ctx.curve.scalar_size
     data = signed.r.to_bytes(size) + signed.s.to_bytes(size)
     yield Probe("p1363", "The signature is r‖s, not DER.", signed=signed, data=data)
     plain = reaching(
-        kit, point_from(kit, 1 << kit.n.bit_length() // 16 * 8, 1) or kit.other_point(), 1
+        ctx, point_from(ctx, 1 << ctx.n.bit_length() // 16 * 8, 1) or ctx.other_point(), 1
     )
     for part, padded in (("r", (b"\0", b"")), ("s", (b"", b"\0"))):
         members = (
@@ -131,25 +131,25 @@ def der(kit: Kit) -> Iterator[Probe]:
 
 
 @family(Kind.DER)
-def der_size(kit: Kit) -> Iterator[Probe]:
+def der_size(ctx: SearchContext) -> Iterator[Probe]:
     """Good signatures, around the size at which the SEQUENCE's length takes a second byte."""
-    bits = kit.n.bit_length() - 10
-    result = point_from(kit, 1 << bits | kit.rng.bits(bits), 1) if bits > 488 else None
+    bits = ctx.n.bit_length() - 10
+    result = point_from(ctx, 1 << bits | ctx.rng.bits(bits), 1) if bits > 488 else None
     for size in (126, 127, 128, 129) if result else ():
-        s_bytes = size - len(integer(r_of(kit, result or b""))) - 2
-        s = 1 << 8 * s_bytes - 2 | kit.rng.bits(8 * s_bytes - 2)
-        if result and s < kit.n:
+        s_bytes = size - len(integer(r_of(ctx, result or b""))) - 2
+        s = 1 << 8 * s_bytes - 2 | ctx.rng.bits(8 * s_bytes - 2)
+        if result and s < ctx.n:
             yield Probe(
-                str(size), f"The SEQUENCE holds {size} bytes.", signed=reaching(kit, result, s)
+                str(size), f"The SEQUENCE holds {size} bytes.", signed=reaching(ctx, result, s)
             )
 
 
 @family(Kind.P1363)
-def p1363(kit: Kit) -> Iterator[Probe]:
-    size = kit.curve.scalar_size
+def p1363(ctx: SearchContext) -> Iterator[Probe]:
+    size = ctx.curve.scalar_size
     start = 1 << max(8 * size - 16, 0)
-    signed = reaching(kit, point_from(kit, start, 1) or kit.subgroup_point(), start + 1)
-    r, s = signed.r.to_bytes(size), (signed.s % kit.n).to_bytes(size)
+    signed = reaching(ctx, point_from(ctx, start, 1) or ctx.subgroup_point(), start + 1)
+    r, s = signed.r.to_bytes(size), (signed.s % ctx.n).to_bytes(size)
     spellings = {
         "empty": b"",
         "only-r": r,

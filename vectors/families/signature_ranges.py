@@ -5,37 +5,39 @@ from itertools import count, product
 
 from curveproof.engine.curves import Point
 from curveproof.vectors.families import family
-from curveproof.vectors.kit import Kit, first
-from curveproof.vectors.probes import Kind, Probe, Signed
 from curveproof.vectors.search import forging
+from curveproof.vectors.search.context import SearchContext, first
 from curveproof.vectors.search.inversions import slow_inverses
 from curveproof.vectors.search.patterns import Depth, ones, patterns
+from curveproof.vectors.search.probes import Kind, Probe, Signed
 from curveproof.vectors.search.quantities import point_with, quantities, reaches_subgroup
 from curveproof.vectors.search.torsion import curve_torsion, shifted
 
 
-def point_from(kit: Kit, start: int, step: int) -> Point | None:
+def point_from(ctx: SearchContext, start: int, step: int) -> Point | None:
     """The point of the subgroup whose x is nearest to `start`, going one way."""
-    if not reaches_subgroup(kit.curve):
+    if not reaches_subgroup(ctx.curve):
         return None
-    xs = (x % kit.field.p for x in count(start, step))
-    return point_with(kit, quantities(kit.curve)["x"].solve, xs)
+    xs = (x % ctx.field.p for x in count(start, step))
+    return point_with(ctx, quantities(ctx.curve)["x"].solve, xs)
 
 
-def reaching(kit: Kit, result: Point, s: int | None = None, r: int | None = None) -> Signed:
-    return forging.with_s(kit, result, kit.message(), s or (kit.scalar() + 1) // 2, r)
+def reaching(
+    ctx: SearchContext, result: Point, s: int | None = None, r: int | None = None
+) -> Signed:
+    return forging.with_s(ctx, result, ctx.message(), s or (ctx.scalar() + 1) // 2, r)
 
 
 @family(Kind.SIGNATURE)
-def special_r_and_s(kit: Kit) -> Iterator[Probe]:
-    n, good = kit.n, forging.ordinary(kit)
+def special_r_and_s(ctx: SearchContext) -> Iterator[Probe]:
+    n, good = ctx.n, forging.ordinary(ctx)
     ends = {
         "0": 0,
         "1": 1,
         "n-1": n - 1,
         "n": n,
         "n-plus-1": n + 1,
-        "p": kit.field.p,
+        "p": ctx.field.p,
         "minus-1": -1,
     }
     for (r_name, r), (s_name, s) in product({**ends, "good": good.r}.items(), ends.items()):
@@ -48,23 +50,23 @@ def special_r_and_s(kit: Kit) -> Iterator[Probe]:
         yield Probe(f"{name}/good", f"r is {name}.", signed=good._replace(r=r))
     # With e = 0 too, a verifier that inverts zero to zero reaches infinity and reads x = 0.
     for name, value in (("0", 0), ("n", n)):
-        signed = good._replace(message=forging.chosen_digest(kit, 0), r=value, s=1)
+        signed = good._replace(message=forging.chosen_digest(ctx, 0), r=value, s=1)
         yield Probe(f"{name}/zero-digest", f"r is {name}, and the digest zero.", signed=signed)
 
 
 @family(Kind.SIGNATURE)
-def shifted_r_and_s(kit: Kit) -> Iterator[Probe]:
+def shifted_r_and_s(ctx: SearchContext) -> Iterator[Probe]:
     """r and s are small here, so that they still fit with n added."""
-    n, width = kit.n, 8 * kit.curve.scalar_size
-    good = reaching(kit, point_from(kit, 1, 1) or kit.subgroup_point(), s=3)
+    n, width = ctx.n, 8 * ctx.curve.scalar_size
+    good = reaching(ctx, point_from(ctx, 1, 1) or ctx.subgroup_point(), s=3)
     yield Probe("none", "r and s are both small.", signed=good)
     shifts = {"plus-n": n, "plus-2n": 2 * n, "minus-n": -n, "plus-256n": 256 * n}
-    shifts |= {"plus-p": kit.field.p, "plus-2e-width": 1 << width, "plus-2e-long": 1 << width + 64}
+    shifts |= {"plus-p": ctx.field.p, "plus-2e-width": 1 << width, "plus-2e-long": 1 << width + 64}
     shifts |= {f"bit-{bit}": 1 << bit for bit in range(n.bit_length(), width)}
     for name, shift in shifts.items():
         yield Probe(f"r-{name}", f"A good r, {name}.", signed=good._replace(r=good.r + shift))
         yield Probe(f"s-{name}", f"A good s, {name}.", signed=good._replace(s=good.s + shift))
-    usual = forging.ordinary(kit)
+    usual = forging.ordinary(ctx)
     r, s = usual.r, usual.s
     changes = {"high-s": (r, n - s), "n-minus-r": (n - r, s), "swapped": (s, r)}
     changes |= {"negative-r": (-r, s), "negative-s": (r, -s)}
@@ -75,64 +77,64 @@ def shifted_r_and_s(kit: Kit) -> Iterator[Probe]:
 
 
 @family(Kind.SIGNATURE)
-def wrapped_r(kit: Kit) -> Iterator[Probe]:
+def wrapped_r(ctx: SearchContext) -> Iterator[Probe]:
     """Verifiers that avoid an inversion compare x with r, and with r + n if that is below p."""
-    n, p = kit.n, kit.field.p
+    n, p = ctx.n, ctx.field.p
     starts = {"over-n": (n + 1, 1), "under-n": (n - 1, -1), "n": (n, 1)} if p > n else {}
     for name, start in {**starts, "highest": (p - 1, -1), "lowest": (0, 1)}.items():
-        if not (result := point_from(kit, *start)):
+        if not (result := point_from(ctx, *start)):
             continue
-        x, comment = kit.x(result), f"R's x is {name}"
-        yield Probe(name, f"{comment}.", signed=reaching(kit, result, r=x % n or n))
+        x, comment = ctx.x(result), f"R's x is {name}"
+        yield Probe(name, f"{comment}.", signed=reaching(ctx, result, r=x % n or n))
         if x % n == 0:
-            zero = reaching(kit, result, r=1)._replace(r=0)
+            zero = reaching(ctx, result, r=1)._replace(r=0)
             yield Probe(f"{name}/r-zero", f"{comment}, and r is 0.", signed=zero)
         wrong = {"unreduced": x, "plus-p": x + p, "plus-p-minus-n": x + p - n}
         wrong |= {"overflowed": x + (1 << 64 * -(-p.bit_length() // 64)) - n}
-        wrong |= {"overflowed-bytes": x + 256**kit.field.size - n}
+        wrong |= {"overflowed-bytes": x + 256**ctx.field.size - n}
         for how, r in wrong.items():
             if r > 0 and r != x % n:
-                signed = reaching(kit, result, r=r)
+                signed = reaching(ctx, result, r=r)
                 yield Probe(f"{name}/{how}", f"{comment}, and r is x {how}.", signed=signed)
 
 
 @family(Kind.SIGNATURE)
-def nearly_r(kit: Kit) -> Iterator[Probe]:
+def nearly_r(ctx: SearchContext) -> Iterator[Probe]:
     """The key is solved for the wrong r, so verification reaches R and only the last test fails."""
-    result, n = kit.subgroup_point(), kit.n
-    r = forging.r_of(kit, result)
+    result, n = ctx.subgroup_point(), ctx.n
+    r = forging.r_of(ctx, result)
     for bit in sorted({*range(0, n.bit_length() - 2, 32), n.bit_length() - 2}):
-        signed = reaching(kit, result, r=(r ^ 1 << bit) % n)
+        signed = reaching(ctx, result, r=(r ^ 1 << bit) % n)
         yield Probe(f"bit-{bit}", f"r differs from R's x in bit {bit} only.", signed=signed)
-    y = int.from_bytes(kit.curve.y_bytes(result))
+    y = int.from_bytes(ctx.curve.y_bytes(result))
     for name, wrong in {
         "y": y % n,
         "negated": n - r,
         "low-half": r & ones(n.bit_length() // 2),
     }.items():
-        yield Probe(name, f"r is not R's x but {name}.", signed=reaching(kit, result, r=wrong))
-    infinity = kit.mul_base(0)
-    for name, wrong in {"1": 1, "random": r, "generator": kit.x(kit.curve.generator) % n}.items():
+        yield Probe(name, f"r is not R's x but {name}.", signed=reaching(ctx, result, r=wrong))
+    infinity = ctx.mul_base(0)
+    for name, wrong in {"1": 1, "random": r, "generator": ctx.x(ctx.curve.generator) % n}.items():
         comment = f"R is infinity, and r is {name}."
-        yield Probe(f"infinity-{name}", comment, signed=reaching(kit, infinity, r=wrong))
+        yield Probe(f"infinity-{name}", comment, signed=reaching(ctx, infinity, r=wrong))
 
 
 @family(Kind.SIGNATURE)
-def s_edge(kit: Kit) -> Iterator[Probe]:
+def s_edge(ctx: SearchContext) -> Iterator[Probe]:
     """Arithmetic modulo n has carries of its own, and verification inverts s."""
-    n = kit.n
+    n = ctx.n
     roles = {"s": (*patterns(n, Depth.WIDE), *slow_inverses(n)), "inverse": patterns(n, Depth.CORE)}
     for role, chosen in roles.items():
         for pattern in chosen:
-            value = pattern.draw(kit.rng, 0) % n or pattern.draw(kit.rng, 1) % n
-            s = value if role == "s" else kit.ratio(1, value)
+            value = pattern.draw(ctx.rng, 0) % n or pattern.draw(ctx.rng, 1) % n
+            s = value if role == "s" else ctx.ratio(1, value)
             comment = f"{'s' if role == 's' else '1/s'} {pattern.comment}."
             yield Probe(
-                f"{role}/{pattern.name}", comment, signed=reaching(kit, kit.other_point(), s)
+                f"{role}/{pattern.name}", comment, signed=reaching(ctx, ctx.other_point(), s)
             )
     unit = pow(2, -64 * -(-n.bit_length() // 64), n) if n > 2 else 1
     for pattern in slow_inverses(n):
-        signed = reaching(kit, kit.other_point(), pattern.draw(kit.rng, 0) * unit % n)
+        signed = reaching(ctx, ctx.other_point(), pattern.draw(ctx.rng, 0) * unit % n)
         comment = f"In Montgomery form, s {pattern.comment}."
         yield Probe(f"s/montgomery-{pattern.name}", comment, signed=signed)
     small = {
@@ -144,17 +146,17 @@ def s_edge(kit: Kit) -> Iterator[Probe]:
         "n-2e128": n - (1 << 128),
     }
     for name, s in small.items():
-        yield Probe(f"s/{name}", f"s is {name}.", signed=reaching(kit, kit.other_point(), s % n))
+        yield Probe(f"s/{name}", f"s is {name}.", signed=reaching(ctx, ctx.other_point(), s % n))
 
 
 @family(Kind.SIGNATURE)
-def signer_outside_subgroup(kit: Kit) -> Iterator[Probe]:
+def signer_outside_subgroup(ctx: SearchContext) -> Iterator[Probe]:
     """The equation holds when the order of the key's small part divides u2."""
-    for torsion in curve_torsion(kit):
-        good = kit.other_point()
-        drawn = (forging.with_key(kit, kit.shop.logs[good], message) for message in kit.messages())
-        holding = (s if kit.ratio(s.r, s.s) % torsion.order == 0 else None for s in drawn)
-        key = shifted(kit, good, torsion)
+    for torsion in curve_torsion(ctx):
+        good = ctx.other_point()
+        drawn = (forging.with_key(ctx, ctx.cache.logs[good], message) for message in ctx.messages())
+        holding = (s if ctx.ratio(s.r, s.s) % torsion.order == 0 else None for s in drawn)
+        key = shifted(ctx, good, torsion)
         if key and torsion.order <= 16 and (signed := first(holding, 4)):
             comment = f"The key is a good one plus a point of order {torsion.order}."
             yield Probe(torsion.name, comment, signed=signed._replace(public=key))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from curveproof.engine.curves import EVEN, Model, Point
 from curveproof.vectors.families import family
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.probes import Kind, Probe
+from curveproof.vectors.search.context import SearchContext
+from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.recodings import last_digit_doublings
 from curveproof.vectors.search.torsion import (
     Torsion,
@@ -18,85 +18,85 @@ from curveproof.vectors.search.torsion import (
 )
 
 
-def plausible_key(kit: Kit, order: int) -> int:
+def plausible_key(ctx: SearchContext, order: int) -> int:
     """1 modulo the order: without a check the result is the point itself, and not infinity."""
-    return kit.rng.below(max(kit.n // order, 1)) * order + 1
+    return ctx.rng.below(max(ctx.n // order, 1)) * order + 1
 
 
-def small_points(kit: Kit) -> Iterator[tuple[Torsion, Point]]:
+def small_points(ctx: SearchContext) -> Iterator[tuple[Torsion, Point]]:
     """Those that have coordinates."""
-    found = curve_torsion(kit)
-    for torsion in distinct_x(found) if kit.curve.model is Model.MONTGOMERY else found:
-        if point := from_cubic(kit.curve, torsion.point):
+    found = curve_torsion(ctx)
+    for torsion in distinct_x(found) if ctx.curve.model is Model.MONTGOMERY else found:
+        if point := from_cubic(ctx.curve, torsion.point):
             yield torsion, point
 
 
-def mixed_points(kit: Kit) -> Iterator[tuple[Torsion, Point, int]]:
+def mixed_points(ctx: SearchContext) -> Iterator[tuple[Torsion, Point, int]]:
     """With the logarithm of the part in the subgroup."""
-    for torsion in curve_torsion(kit):
-        good = kit.subgroup_point()
-        if point := shifted(kit, good, torsion):
-            yield torsion, point, kit.shop.logs[good]
+    for torsion in curve_torsion(ctx):
+        good = ctx.subgroup_point()
+        if point := shifted(ctx, good, torsion):
+            yield torsion, point, ctx.cache.logs[good]
 
 
 @family(Kind.POINT)
-def small_order(kit: Kit) -> Iterator[Probe]:
-    for (name, order, _), point in small_points(kit):
+def small_order(ctx: SearchContext) -> Iterator[Probe]:
+    for (name, order, _), point in small_points(ctx):
         comment = f"The point has order {order}."
-        yield Probe(name, comment, plausible_key(kit, order), p=point, order=order)
+        yield Probe(name, comment, plausible_key(ctx, order), p=point, order=order)
 
 
 @family(Kind.POINT)
-def mixed_order(kit: Kit) -> Iterator[Probe]:
-    for (name, order, _), point, _ in mixed_points(kit):
+def mixed_order(ctx: SearchContext) -> Iterator[Probe]:
+    for (name, order, _), point, _ in mixed_points(ctx):
         comment = (
             f"The point is a good one plus one of order {order}, which must be kept or cleared."
         )
-        yield Probe(name, comment, plausible_key(kit, order), p=point)
+        yield Probe(name, comment, plausible_key(ctx, order), p=point)
 
 
 @family(Kind.PRODUCT)
-def torsion_scalar(kit: Kit) -> Iterator[Probe]:
+def torsion_scalar(ctx: SearchContext) -> Iterator[Probe]:
     """Reducing the scalar modulo n is wrong on these points."""
-    n = kit.n
-    mixed = [(torsion, point) for torsion, point, _ in mixed_points(kit)]
-    for kind, points in (("small", small_points(kit)), ("mixed", mixed)):
+    n = ctx.n
+    mixed = [(torsion, point) for torsion, point, _ in mixed_points(ctx)]
+    for kind, points in (("small", small_points(ctx)), ("mixed", mixed)):
         for (name, order, _), point in points:
             scalars = {"n": n, "n-plus-1": n + 1, "n-minus-1": n - 1, "order": order}
-            scalars |= {"multiple-of-order": plausible_key(kit, order) - 1}
+            scalars |= {"multiple-of-order": plausible_key(ctx, order) - 1}
             for label, k in scalars.items():
                 comment = f"The scalar is {label}, and the point has a part of order {order}."
                 yield Probe(f"{kind}-{name}/{label}", comment, k, p=point)
 
 
 @family(Kind.PRODUCT)
-def torsion_last_addition(kit: Kit) -> Iterator[Probe]:
+def torsion_last_addition(ctx: SearchContext) -> Iterator[Probe]:
     """With k = n + 2d, the last addition's operands differ by [n]P, the part of small order."""
-    for torsion, point, _ in mixed_points(kit):
-        unusual = torsion.order == 2 or not from_cubic(kit.curve, torsion.point)
-        for digit in last_digit_doublings(kit.n) if unusual else ():
+    for torsion, point, _ in mixed_points(ctx):
+        unusual = torsion.order == 2 or not from_cubic(ctx.curve, torsion.point)
+        for digit in last_digit_doublings(ctx.n) if unusual else ():
             comment = (
                 f"If the last digit is {digit}, the last addition's operands differ by a point of"
                 f" order {torsion.order}, on which complete formulas can fail."
             )
             name = f"{torsion.name}/digit-{digit}".replace("--", "-minus-")
-            yield Probe(name, comment, kit.n + 2 * digit, p=point)
+            yield Probe(name, comment, ctx.n + 2 * digit, p=point)
 
 
 @family(Kind.X, "twist-small-order")
-def twist_x(kit: Kit) -> Iterator[Probe]:
-    for name, order, (x, _) in distinct_x(twist_torsion(kit)):
+def twist_x(ctx: SearchContext) -> Iterator[Probe]:
+    for name, order, (x, _) in distinct_x(twist_torsion(ctx)):
         comment = f"x belongs to a point of order {order} on the twist."
-        yield Probe(name, comment, plausible_key(kit, order), data=kit.field.to_bytes(x))
+        yield Probe(name, comment, plausible_key(ctx, order), data=ctx.field.to_bytes(x))
 
 
 @family(Kind.BAD_POINT, "twist-small-order")
-def twist_point(kit: Kit) -> Iterator[Probe]:
-    curve, field = kit.curve, kit.field
+def twist_point(ctx: SearchContext) -> Iterator[Probe]:
+    curve, field = ctx.curve, ctx.field
     if curve.model is Model.EDWARDS:
         return
-    for name, order, (x, y) in distinct_x(twist_torsion(kit)):
-        k, comment = plausible_key(kit, order), f"The point has order {order} on the twist"
+    for name, order, (x, y) in distinct_x(twist_torsion(ctx)):
+        k, comment = plausible_key(ctx, order), f"The point has order {order} on the twist"
         yield Probe(name, f"{comment}.", k, data=curve.point(x, y), order=order)
         if field.degree == 1:
             data = bytes([EVEN]) + field.to_bytes(x)

@@ -4,25 +4,25 @@ from collections.abc import Iterator
 
 from curveproof.engine.curves import EVEN, ODD, Model, Point
 from curveproof.engine.fields import Element, parts
-from curveproof.vectors.algebra import divide, sqrt
+from curveproof.vectors.encodings.points import is_rfc_8032
 from curveproof.vectors.families import family
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.points import is_rfc_8032
-from curveproof.vectors.probes import Kind, Probe
+from curveproof.vectors.search.algebra import divide, sqrt
+from curveproof.vectors.search.context import SearchContext
+from curveproof.vectors.search.probes import Kind, Probe
 
 
 @family(Kind.BAD_POINT)
-def off_curve(kit: Kit) -> Iterator[Probe]:
-    curve, p = kit.curve, kit.field.p
+def off_curve(ctx: SearchContext) -> Iterator[Probe]:
+    curve, p = ctx.curve, ctx.field.p
     if is_rfc_8032(curve):
         return
-    good = kit.subgroup_point()
+    good = ctx.subgroup_point()
     x, y = curve.coordinates(good)
 
     def near(name: str, comment: str, data: Point) -> Probe:
-        return Probe(name, comment, p=good, log=kit.shop.logs[good], data=data)
+        return Probe(name, comment, p=good, log=ctx.cache.logs[good], data=data)
 
-    yield Probe("far", "Random coordinates.", data=curve.point(kit.element(), kit.element()))
+    yield Probe("far", "Random coordinates.", data=curve.point(ctx.element(), ctx.element()))
     yield near("y-plus-1", "A good point with y raised by one.", curve.point(x, (y + 1) % p))
     yield near("x-plus-1", "A good point with x raised by one.", curve.point((x + 1) % p, y))
     yield near("y-zero", "A good x, with y = 0.", curve.point(x, 0))
@@ -43,52 +43,52 @@ def off_curve(kit: Kit) -> Iterator[Probe]:
                 yield Probe(f"at-{x_name}-{y_name}", comment, data=curve.point(corner_x, corner_y))
 
 
-def _missing_by(kit: Kit, error: int) -> Point | None:
+def _missing_by(ctx: SearchContext, error: int) -> Point | None:
     """A point at which the two sides of the curve's equation differ by `error`."""
-    curve = kit.curve
-    for x in (kit.element() for _ in range(64)):
+    curve = ctx.curve
+    for x in (ctx.element() for _ in range(64)):
         if curve.model is Model.WEIERSTRASS:
             square = (x * x + curve.a) * x + curve.b + error
         else:
-            square = divide(kit.field, 1 + error - curve.a * x * x, 1 - curve.b * x * x)
-        if y := sqrt(kit.field, square):
+            square = divide(ctx.field, 1 + error - curve.a * x * x, 1 - curve.b * x * x)
+        if y := sqrt(ctx.field, square):
             return curve.point(x, y)
     return None
 
 
 @family(Kind.BAD_POINT)
-def nearly_on_curve(kit: Kit) -> Iterator[Probe]:
+def nearly_on_curve(ctx: SearchContext) -> Iterator[Probe]:
     """Passes a check that compares only some words of the equation's two sides."""
-    if is_rfc_8032(kit.curve):
+    if is_rfc_8032(ctx.curve):
         return
-    p = kit.field.p
+    p = ctx.field.p
     unit = pow(2, -64 * -(-p.bit_length() // 64), p)
     for bit in (*range(0, p.bit_length() - 8, 32), p.bit_length() - 6):
         for form, scale in (("plain", 1), ("montgomery", unit)):
-            if point := _missing_by(kit, (scale << bit) % p):
+            if point := _missing_by(ctx, (scale << bit) % p):
                 comment = f"The equation's two sides differ by 2^{bit}, in {form} form."
                 yield Probe(f"{form}-bit-{bit}", comment, data=point)
 
 
-def rootless_values(kit: Kit) -> Iterator[tuple[str, Element]]:
+def rootless_values(ctx: SearchContext) -> Iterator[tuple[str, Element]]:
     for draw in range(4):
-        if (u := kit.rootless()) is not None:
+        if (u := ctx.rootless()) is not None:
             yield f"draw-{draw}", u
-    p = kit.field.p
+    p = ctx.field.p
     for name, values in (("lowest", range(min(p, 256))), ("highest", range(p - 1, 0, -1)[:256])):
-        if (u := next((u for u in values if not kit.lift(u)), None)) is not None:
+        if (u := next((u for u in values if not ctx.lift(u)), None)) is not None:
             yield name, u
 
 
 @family(Kind.BAD_POINT)
-def no_root(kit: Kit) -> Iterator[Probe]:
-    curve, p = kit.curve, kit.field.p
+def no_root(ctx: SearchContext) -> Iterator[Probe]:
+    curve, p = ctx.curve, ctx.field.p
     comment = "No point of the curve has this coordinate."
-    for index, (name, u) in enumerate(rootless_values(kit)):
+    for index, (name, u) in enumerate(rootless_values(ctx)):
         if is_rfc_8032(curve):
-            yield Probe(name, comment, data=kit.encode(curve.point(index % 2, u)))
-        elif kit.field.degree == 1:
-            yield Probe(name, comment, data=bytes([(EVEN, ODD)[index % 2]]) + kit.field.to_bytes(u))
+            yield Probe(name, comment, data=ctx.encode(curve.point(index % 2, u)))
+        elif ctx.field.degree == 1:
+            yield Probe(name, comment, data=bytes([(EVEN, ODD)[index % 2]]) + ctx.field.to_bytes(u))
         if curve.model is Model.WEIERSTRASS and index < 2:
             # What a square root that is not checked gives: y² = -(x³ + ax + b).
             y = pow(parts((u * u + curve.a) * u + curve.b)[0], (p + 1) // 4, p)
@@ -96,6 +96,6 @@ def no_root(kit: Kit) -> Iterator[Probe]:
 
 
 @family(Kind.X)
-def twist(kit: Kit) -> Iterator[Probe]:
-    for name, x in rootless_values(kit):
-        yield Probe(name, "x belongs to a point of the twist.", data=kit.field.to_bytes(x))
+def twist(ctx: SearchContext) -> Iterator[Probe]:
+    for name, x in rootless_values(ctx):
+        yield Probe(name, "x belongs to a point of the twist.", data=ctx.field.to_bytes(x))

@@ -6,39 +6,39 @@ from functools import partial
 from curveproof.vectors.families import family
 from curveproof.vectors.families.decompositions import eigenvalues
 from curveproof.vectors.families.double_multiplication import GAP, small_relations
-from curveproof.vectors.kit import Kit, first
-from curveproof.vectors.probes import Kind, Message, Probe, Signed
 from curveproof.vectors.search import forging
+from curveproof.vectors.search.context import SearchContext, first
 from curveproof.vectors.search.lattices import reduced_lattice
 from curveproof.vectors.search.patterns import ones
+from curveproof.vectors.search.probes import Kind, Message, Probe, Signed
 
 MIN_BITS = 128  # smaller groups have no room for the digits that these cases fix
 
 
 def _searched(
-    kit: Kit, private: int, nonce: int, wanted: Callable[[int, int], bool], bits: int
+    ctx: SearchContext, private: int, nonce: int, wanted: Callable[[int, int], bool], bits: int
 ) -> Signed | None:
     """Tries messages until u1 and u2 are as wanted, as one in 2^bits is."""
-    n, key = kit.n, kit.encode(kit.mul_base(private))
-    r = forging.r_of(kit, kit.mul_base(nonce))
-    step = kit.ratio(1, nonce)
+    n, key = ctx.n, ctx.encode(ctx.mul_base(private))
+    r = forging.r_of(ctx, ctx.mul_base(nonce))
+    step = ctx.ratio(1, nonce)
 
     def attempt(message: Message) -> Signed | None:
-        s = (forging.e_of(kit, message) + r * private) * step % n
-        u2 = kit.ratio(r, s)
+        s = (forging.e_of(ctx, message) + r * private) * step % n
+        u2 = ctx.ratio(r, s)
         return Signed(key, message, r, s) if wanted((nonce - u2 * private) % n, u2) else None
 
-    return first(map(attempt, kit.messages()), bits)
+    return first(map(attempt, ctx.messages()), bits)
 
 
 @family(Kind.SIGNATURE)
-def related_key(kit: Kit) -> Iterator[Probe]:
-    bits = kit.n.bit_length()
-    for name, log in small_relations(kit).items():
+def related_key(ctx: SearchContext) -> Iterator[Probe]:
+    bits = ctx.n.bit_length()
+    for name, log in small_relations(ctx).items():
         comment = f"The key is [{name}]G."
-        signed = forging.with_key(kit, log, kit.message())
+        signed = forging.with_key(ctx, log, ctx.message())
         yield Probe(name, comment, signed=signed)
-        yield Probe(f"{name}-false", comment, signed=signed._replace(message=kit.message()))
+        yield Probe(f"{name}-false", comment, signed=signed._replace(message=ctx.message()))
 
     def equal_top(u1: int, u2: int) -> bool:
         """Then the first addition is a doubling, or gives infinity."""
@@ -48,45 +48,45 @@ def related_key(kit: Kit) -> Iterator[Probe]:
         for draw in range(3):
             # The nonce is u1 + u2 for the key G, and u1 - u2 for -G.
             nonce = (
-                kit.scalar() >> 12 if log < 0 else kit.scalar() & ~ones(bits - 9) | 1 << bits - 10
+                ctx.scalar() >> 12 if log < 0 else ctx.scalar() & ~ones(bits - 9) | 1 << bits - 10
             )
-            if close := _searched(kit, log, nonce, equal_top, 10):
+            if close := _searched(ctx, log, nonce, equal_top, 10):
                 comment = f"The key is [{name}]G, and u1 and u2 have the same leading bits."
                 yield Probe(f"{name}-equal-top-{draw}", comment, signed=close)
 
 
 @family(Kind.SIGNATURE)
-def related_terms(kit: Kit) -> Iterator[Probe]:
-    for rank, root in enumerate(eigenvalues(kit.curve), 1):
+def related_terms(ctx: SearchContext) -> Iterator[Probe]:
+    for rank, root in enumerate(eigenvalues(ctx.curve), 1):
         for name, factor in ((f"lambda-{rank}", root), (f"minus-lambda-{rank}", -root)):
-            u1 = kit.scalar()
-            signed = forging.with_terms(kit, u1, kit.mul_base(u1 * factor))
+            u1 = ctx.scalar()
+            signed = forging.with_terms(ctx, u1, ctx.mul_base(u1 * factor))
             yield Probe(name, f"[u2]Q is [{name}] times [u1]G.", signed=signed)
-    for at in (0, 60) if kit.n.bit_length() > MIN_BITS else ():
-        high, low = kit.scalar() >> 1 & ~ones(at + GAP), kit.rng.bits(at - GAP)
+    for at in (0, 60) if ctx.n.bit_length() > MIN_BITS else ():
+        high, low = ctx.scalar() >> 1 & ~ones(at + GAP), ctx.rng.bits(at - GAP)
         for order, before in (("downwards", high), ("upwards", low)):
             for outcome, sign in (("doubling", 1), ("infinity", -1)):
-                second = kit.mul_base((sign << at) - before)
-                signed = forging.with_terms(kit, high + (1 << at) + low, second)
+                second = ctx.mul_base((sign << at) - before)
+                signed = forging.with_terms(ctx, high + (1 << at) + low, second)
                 comment = f"Adding G's table {order} to [u2]Q, bit {at} of u1 gives {outcome}."
                 if at or (order == "downwards" and sign > 0):
                     yield Probe(f"table-{order}-bit-{at}/{outcome}", comment, signed=signed)
 
 
-def _with_low_bits(kit: Kit, nonce: int, low: int, count: int) -> Signed | None:
+def _with_low_bits(ctx: SearchContext, nonce: int, low: int, count: int) -> Signed | None:
     """The lowest `count` bits of u1 are `low`, and those of u2 are zero.
 
     R and the message fix u1/u2, so the higher bits of both are a nearest-vector problem.
     """
-    n, result, message = kit.n, kit.mul_base(nonce), kit.message()
-    r = forging.r_of(kit, result)
-    slope, middle = kit.ratio(forging.e_of(kit, message), r), n >> count + 1
+    n, result, message = ctx.n, ctx.mul_base(nonce), ctx.message()
+    r = forging.r_of(ctx, result)
+    slope, middle = ctx.ratio(forging.e_of(ctx, message), r), n >> count + 1
     # With u1 = low + (middle + a) 2^count and u2 = (middle - b) 2^count, u1 = slope u2 is:
-    target = slope * middle - middle - kit.ratio(low, 1 << count)
+    target = slope * middle - middle - ctx.ratio(low, 1 << count)
     a, b = reduced_lattice(n, slope).decompose(target % n)
     if max(abs(a), abs(b)) >= middle:
         return None
-    return forging.with_s(kit, result, message, kit.ratio(r, middle - b << count))
+    return forging.with_s(ctx, result, message, ctx.ratio(r, middle - b << count))
 
 
 def _ends_with(digit: int, u1: int, u2: int) -> bool:
@@ -95,20 +95,20 @@ def _ends_with(digit: int, u1: int, u2: int) -> bool:
 
 
 @family(Kind.SIGNATURE, "lone-digit")
-def lone_digit_signature(kit: Kit) -> Iterator[Probe]:
+def lone_digit_signature(ctx: SearchContext) -> Iterator[Probe]:
     """As for a chosen digest, where that can be done: R is what the sum comes to from there on."""
-    bits = kit.n.bit_length()
+    bits = ctx.n.bit_length()
     for at in sorted({0, 1, 12, 36, (bits // 2 - 30) // 12 * 12}) if bits > MIN_BITS else ():
         for name, digit in (("g", 1), ("minus-g", -1), ("3g", 3)):
-            below = kit.rng.bits(at - GAP) | (at > GAP)
+            below = ctx.rng.bits(at - GAP) | (at > GAP)
             for outcome, rest in (("doubling", 2 * digit << at), ("infinity", 0)):
                 low = (digit << at) + below & ones(at + GAP)
-                if rest + below and (signed := _with_low_bits(kit, rest + below, low, at + GAP)):
+                if rest + below and (signed := _with_low_bits(ctx, rest + below, low, at + GAP)):
                     comment = f"Adding u1's digit at bit {at} ({name}) gives {outcome}."
                     yield Probe(f"bit-{at}/{name}/{outcome}", comment, signed=signed)
     for name, digit in (("q", 1), ("minus-q", -1)) if bits > MIN_BITS else ():
-        private = kit.scalar()
+        private = ctx.scalar()
         wanted = partial(_ends_with, digit)
-        if signed := _searched(kit, private, 2 * digit * private % kit.n, wanted, 10):
+        if signed := _searched(ctx, private, 2 * digit * private % ctx.n, wanted, 10):
             comment = f"R is twice {name}, u2's last digit: the last addition doubles."
             yield Probe(f"bit-0/{name}/doubling", comment, signed=signed)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import NotFoundError
-from curveproof.vectors.files import VectorFile
 from curveproof.vectors.formats import c_header, wycheproof
+from curveproof.vectors.formats.vector_file import VectorFile
 
 
 class Format(NamedTuple):

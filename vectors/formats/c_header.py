@@ -3,7 +3,7 @@
 import re
 
 from curveproof.engine.curves import Curve
-from curveproof.vectors.files import Case, VectorFile
+from curveproof.vectors.formats.vector_file import Case, VectorFile
 from curveproof.vectors.operations import find_operation
 
 MAX_ALSO = 3  # two scalars, each masked or not

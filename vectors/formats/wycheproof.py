@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from asn1crypto import pem
 
 from curveproof.engine.curves import Curve, Model
-from curveproof.vectors import der
-from curveproof.vectors.files import Case, VectorFile
-from curveproof.vectors.flags import FLAGS
+from curveproof.vectors.encodings import der
+from curveproof.vectors.encodings.points import is_rfc_8032
+from curveproof.vectors.formats.vector_file import Case, VectorFile
+from curveproof.vectors.judging.flags import FLAGS
+from curveproof.vectors.judging.judgement import judge_all
 from curveproof.vectors.operations import find_operation, is_prime_weierstrass
-from curveproof.vectors.points import is_rfc_8032
-from curveproof.vectors.trial import judge_all
 
 Json = dict[str, Any]
 
@@ -77,11 +77,13 @@ def _big_int(digits: str) -> str:
 
 def _loadable(curve: Curve, keys: list[bytes]) -> set[bytes]:
     """Harnesses load a group's key before its tests, and expect that to succeed."""
-    trials = judge_all(curve, find_operation(curve, "decode").judge, ({"p": key} for key in keys))
+    judgements = judge_all(
+        curve, find_operation(curve, "decode").judge, ({"p": key} for key in keys)
+    )
     return {
         key
-        for key, trial in zip(keys, trials, strict=True)
-        if trial.out and (is_rfc_8032(curve) or not trial.flags)
+        for key, judgement in zip(keys, judgements, strict=True)
+        if judgement.out and (is_rfc_8032(curve) or not judgement.flags)
     }
 
 

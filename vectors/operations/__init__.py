@@ -3,15 +3,24 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from curveproof.engine.curves import Curve, Model
 from curveproof.engine.errors import NotFoundError
 from curveproof.vectors.discovery import import_all
-from curveproof.vectors.files import Case
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.probes import Kind, Probe
-from curveproof.vectors.trial import Inputs, Judge, inputs_of
+from curveproof.vectors.judging.judgement import Inputs, Judge, inputs_of
+from curveproof.vectors.search.context import SearchContext
+from curveproof.vectors.search.probes import Kind, Probe
+
+
+class Case(Protocol):
+    """What a review needs to know of a case."""
+
+    id: str
+    inputs: dict[str, str]
+    out: str | bool | None
+    also: list[str] | None
+
 
 # A case that is not `invalid`, and what an implementation gave for it, in lower-case hex.
 Answer = tuple[Case, str | bool]
@@ -35,11 +44,11 @@ def compare(curve: Curve, answers: Sequence[Answer]) -> list[str | None]:
     ]
 
 
-class Way(NamedTuple):
-    """How probes of some kinds become inputs. `pose` gives None for one that it cannot put."""
+class InputBuilder(NamedTuple):
+    """How probes of some kinds become inputs. `build` gives None for one that it cannot put."""
 
     kinds: set[Kind]
-    pose: Callable[[Kit, Probe], Inputs | None]
+    build: Callable[[SearchContext, Probe], Inputs | None]
     suffix: str = ""  # of the id
     remark: str = ""  # added to the comment
 
@@ -51,7 +60,7 @@ class Operation:
     name: str
     applies: Callable[[Curve], bool]
     judge: Judge  # derives flags and output from the inputs, which are its parameters
-    ways: Sequence[Way]
+    builders: Sequence[InputBuilder]
     review: Review = compare
     multiplier: Multiplier = as_given
     compares_cases: bool = False  # the review needs a whole suite's answers from one process
@@ -81,7 +90,8 @@ def is_chs(curve: Curve) -> bool:
 
 @cache
 def all_operations() -> list[Operation]:
-    return [operation for module in import_all(__name__) for operation in module.OPERATIONS]
+    modules = import_all(__name__)
+    return [operation for module in modules for operation in getattr(module, "OPERATIONS", ())]
 
 
 def operation_names() -> list[str]:

@@ -4,49 +4,52 @@ from collections.abc import Sequence
 from itertools import islice
 
 from curveproof.engine.curves import Curve
-from curveproof.vectors.algebra import inverse
-from curveproof.vectors.digests import nonce_candidates
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.operands import read_private_key, top_bit_masked
+from curveproof.vectors.encodings.digests import nonce_candidates
+from curveproof.vectors.judging.judgement import Inputs, Judgement, RejectedError, Steps, judge_all
+from curveproof.vectors.judging.operands import read_private_key, top_bit_masked
+from curveproof.vectors.judging.requests import mul_base
 from curveproof.vectors.operations import (
     WRONG_OUTPUT,
     Answer,
+    InputBuilder,
     Operation,
-    Way,
     is_prime_weierstrass,
 )
 from curveproof.vectors.operations.ecdsa_verify import judge_digest as verify
 from curveproof.vectors.operations.ecdsa_verify import read_digest
-from curveproof.vectors.probes import Kind, Probe
-from curveproof.vectors.trial import Inputs, RejectedError, Steps, Trial, judge_all, mul_base
+from curveproof.vectors.search.algebra import inverse
+from curveproof.vectors.search.context import SearchContext
+from curveproof.vectors.search.probes import Kind, Probe
 
 # Only in a group of a few elements can every nonce fail.
 MAX_NONCES = 1000
 
 
-def judge_digest(trial: Trial, private: bytes, digest: bytes, hash: bytes) -> Steps[bytes]:
-    curve, n = trial.curve, trial.curve.order
-    d, e = read_private_key(trial, private) % n, read_digest(trial, digest)
+def judge_digest(judgement: Judgement, private: bytes, digest: bytes, hash: bytes) -> Steps[bytes]:
+    curve, n = judgement.curve, judgement.curve.order
+    d, e = read_private_key(judgement, private) % n, read_digest(judgement, digest)
     for k in islice(nonce_candidates(curve, d, digest, hash.decode()), MAX_NONCES):
         if 0 < k < n:
             r = int.from_bytes(curve.x_bytes((yield mul_base(k)))) % n
             if r and (s := inverse(k, n) * (e + r * d) % n):
                 halves = r.to_bytes(curve.scalar_size), s.to_bytes(curve.scalar_size)
-                trial.note("leading-zero", not all(half[0] for half in halves))
+                judgement.note("leading-zero", not all(half[0] for half in halves))
                 return b"".join(halves)
-        trial.note("nonce-retry")
+        judgement.note("nonce-retry")
     raise RejectedError("no-encoding")
 
 
-def judge(trial: Trial, private: bytes, msg: bytes, hash: bytes, digest: bytes) -> Steps[bytes]:
-    return judge_digest(trial, private, digest, hash)
+def judge(
+    judgement: Judgement, private: bytes, msg: bytes, hash: bytes, digest: bytes
+) -> Steps[bytes]:
+    return judge_digest(judgement, private, digest, hash)
 
 
 def judge_random(
-    trial: Trial, private: bytes, msg: bytes, hash: bytes, digest: bytes
+    judgement: Judgement, private: bytes, msg: bytes, hash: bytes, digest: bytes
 ) -> Steps[None]:
-    read_private_key(trial, private)
-    read_digest(trial, digest)
+    read_private_key(judgement, private)
+    read_digest(judgement, digest)
     yield from ()
 
 
@@ -63,14 +66,14 @@ def review_deterministic(curve: Curve, answers: Sequence[Answer]) -> list[str | 
     ]
 
 
-def _verifies(trial: Trial, private: bytes, digest: bytes, sig: bytes) -> Steps[bool]:
+def _verifies(judgement: Judgement, private: bytes, digest: bytes, sig: bytes) -> Steps[bool]:
     d = int.from_bytes(private)
-    if masked := top_bit_masked(trial.curve, d):
+    if masked := top_bit_masked(judgement.curve, d):
         try:
-            return (yield from verify(trial, (yield mul_base(masked)), digest, sig))
+            return (yield from verify(judgement, (yield mul_base(masked)), digest, sig))
         except RejectedError:
             pass
-    return (yield from verify(trial, (yield mul_base(d)), digest, sig))
+    return (yield from verify(judgement, (yield mul_base(d)), digest, sig))
 
 
 def review_random(curve: Curve, answers: Sequence[Answer]) -> list[str | None]:
@@ -83,10 +86,10 @@ def review_random(curve: Curve, answers: Sequence[Answer]) -> list[str | None]:
     ]
     faults: list[str | None] = []
     first_with_r: dict[bytes, str] = {}
-    for (case, _), claim, trial in zip(
+    for (case, _), claim, judgement in zip(
         answers, claims, judge_all(curve, _verifies, claims), strict=True
     ):
-        if not trial.out:
+        if not judgement.out:
             faults.append("The signature does not verify.")
             continue
         earlier = first_with_r.setdefault(claim["sig"][: curve.scalar_size], case.id)
@@ -96,33 +99,37 @@ def review_random(curve: Curve, answers: Sequence[Answer]) -> list[str | None]:
     return faults
 
 
-def ways(needs_message: bool, any_nonce: bool = False) -> list[Way]:
-    def pose(kit: Kit, probe: Probe) -> Inputs | None:
-        private, (hash_name, digest, msg) = kit.k(probe), probe.message or kit.message()
+def builders(needs_message: bool, any_nonce: bool = False) -> list[InputBuilder]:
+    def build(ctx: SearchContext, probe: Probe) -> Inputs | None:
+        private, (hash_name, digest, msg) = ctx.k(probe), probe.message or ctx.message()
         # RFC 6979 does not say what to hash for a key above n, and libraries differ.
-        unsettled = private > kit.n and private % kit.n and not any_nonce
+        unsettled = private > ctx.n and private % ctx.n and not any_nonce
         if unsettled or (needs_message and msg is None):
             return None
-        inputs = {"private": kit.scalar_bytes(private), "msg": msg or b""}
+        inputs = {"private": ctx.scalar_bytes(private), "msg": msg or b""}
         inputs |= {"hash": hash_name.encode(), "digest": digest}
         return {name: value for name, value in inputs.items() if needs_message or name != "msg"}
 
     return [
-        Way({Kind.RANDOM, Kind.SIGNING}, pose),
-        Way({Kind.SCALAR}, pose, remark="It is the private key."),
+        InputBuilder({Kind.RANDOM, Kind.SIGNING}, build),
+        InputBuilder({Kind.SCALAR}, build, remark="It is the private key."),
     ]
 
 
 OPERATIONS = [
-    Operation("ecdsa_sign", is_prime_weierstrass, judge, ways(True), review_deterministic),
+    Operation("ecdsa_sign", is_prime_weierstrass, judge, builders(True), review_deterministic),
     Operation(
-        "ecdsa_sign_digest", is_prime_weierstrass, judge_digest, ways(False), review_deterministic
+        "ecdsa_sign_digest",
+        is_prime_weierstrass,
+        judge_digest,
+        builders(False),
+        review_deterministic,
     ),
     Operation(
         "ecdsa_sign_random",
         is_prime_weierstrass,
         judge_random,
-        ways(True, True),
+        builders(True, True),
         review_random,
         compares_cases=True,
     ),

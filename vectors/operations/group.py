@@ -4,161 +4,158 @@ from collections.abc import Callable
 from itertools import product
 
 from curveproof.engine.curves import Curve, Point
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.operands import (
+from curveproof.vectors.encodings.points import compress_point, encode_point, is_rfc_8032
+from curveproof.vectors.judging.judgement import Inputs, Judgement, RejectedError, Steps
+from curveproof.vectors.judging.operands import (
     has_encoding,
     raw_result,
     read_raw_point,
     read_scalar,
     top_bit_masked,
 )
-from curveproof.vectors.operations import Operation, Way, has_group_law
-from curveproof.vectors.points import compress_point, encode_point, is_rfc_8032
-from curveproof.vectors.probes import Kind, Probe
-from curveproof.vectors.products import product_ways
-from curveproof.vectors.trial import (
-    Inputs,
-    RejectedError,
-    Request,
-    Steps,
-    Trial,
-    add,
-    double,
-    mul,
-    mul_base,
-    mul_double,
-    sub,
-)
+from curveproof.vectors.judging.requests import Request, add, double, mul, mul_base, mul_double, sub
+from curveproof.vectors.operations import InputBuilder, Operation, has_group_law
+from curveproof.vectors.operations.products import product_builders
+from curveproof.vectors.search.context import SearchContext
+from curveproof.vectors.search.probes import Kind, Probe
 
 
-def judge_decode(trial: Trial, p: bytes) -> Steps[bytes]:
-    return raw_result(trial, (yield from read_raw_point(trial, p, "coordinate-out-of-range")))
+def judge_decode(judgement: Judgement, p: bytes) -> Steps[bytes]:
+    return raw_result(
+        judgement, (yield from read_raw_point(judgement, p, "coordinate-out-of-range"))
+    )
 
 
-def judge_compress(trial: Trial, p: bytes) -> Steps[bytes]:
-    return compress_point(trial.curve, (yield from read_raw_point(trial, p)))
+def judge_compress(judgement: Judgement, p: bytes) -> Steps[bytes]:
+    return compress_point(judgement.curve, (yield from read_raw_point(judgement, p)))
 
 
-def judge_in_subgroup(trial: Trial, p: bytes) -> Steps[bool]:
-    yield from read_raw_point(trial, p)
-    if trial.flags & {"small-order", "mixed-order"}:
+def judge_in_subgroup(judgement: Judgement, p: bytes) -> Steps[bool]:
+    yield from read_raw_point(judgement, p)
+    if judgement.flags & {"small-order", "mixed-order"}:
         raise RejectedError("not-in-subgroup")
     return True
 
 
-def judge_add(trial: Trial, p: bytes, q: bytes) -> Steps[bytes]:
-    first, second = (yield from read_raw_point(trial, p)), (yield from read_raw_point(trial, q))
-    trial.note("equal-points", first == second)
-    return raw_result(trial, (yield add(first, second)))
+def judge_add(judgement: Judgement, p: bytes, q: bytes) -> Steps[bytes]:
+    first, second = (
+        (yield from read_raw_point(judgement, p)),
+        (yield from read_raw_point(judgement, q)),
+    )
+    judgement.note("equal-points", first == second)
+    return raw_result(judgement, (yield add(first, second)))
 
 
-def judge_sub(trial: Trial, p: bytes, q: bytes) -> Steps[bytes]:
-    first, second = (yield from read_raw_point(trial, p)), (yield from read_raw_point(trial, q))
-    return raw_result(trial, (yield sub(first, second)))
+def judge_sub(judgement: Judgement, p: bytes, q: bytes) -> Steps[bytes]:
+    first, second = (
+        (yield from read_raw_point(judgement, p)),
+        (yield from read_raw_point(judgement, q)),
+    )
+    return raw_result(judgement, (yield sub(first, second)))
 
 
-def judge_double(trial: Trial, p: bytes) -> Steps[bytes]:
-    return raw_result(trial, (yield double((yield from read_raw_point(trial, p)))))
+def judge_double(judgement: Judgement, p: bytes) -> Steps[bytes]:
+    return raw_result(judgement, (yield double((yield from read_raw_point(judgement, p)))))
 
 
-def _multiple(trial: Trial, times: Callable[..., Request], *given: bytes) -> Steps[bytes]:
-    curve = trial.curve
-    scalars = [read_scalar(trial, data) for data in given]
-    out = raw_result(trial, (yield times(*scalars)))
+def _multiple(judgement: Judgement, times: Callable[..., Request], *given: bytes) -> Steps[bytes]:
+    curve = judgement.curve
+    scalars = [read_scalar(judgement, data) for data in given]
+    out = raw_result(judgement, (yield times(*scalars)))
     readings = ([k] if (m := top_bit_masked(curve, k)) is None else [k, m] for k in scalars)
     for masked in list(product(*readings))[1:]:
         if has_encoding(curve, other := (yield times(*masked))):
-            trial.also.append(encode_point(curve, other))
+            judgement.also.append(encode_point(curve, other))
     return out
 
 
-def judge_mul(trial: Trial, k: bytes, p: bytes) -> Steps[bytes]:
-    point = yield from read_raw_point(trial, p)
-    return (yield from _multiple(trial, lambda scalar: mul(scalar, point), k))
+def judge_mul(judgement: Judgement, k: bytes, p: bytes) -> Steps[bytes]:
+    point = yield from read_raw_point(judgement, p)
+    return (yield from _multiple(judgement, lambda scalar: mul(scalar, point), k))
 
 
-def judge_mul_base(trial: Trial, k: bytes) -> Steps[bytes]:
-    return (yield from _multiple(trial, mul_base, k))
+def judge_mul_base(judgement: Judgement, k: bytes) -> Steps[bytes]:
+    return (yield from _multiple(judgement, mul_base, k))
 
 
-def judge_mul_double(trial: Trial, k: bytes, l: bytes, p: bytes) -> Steps[bytes]:
-    point = yield from read_raw_point(trial, p)
-    return (yield from _multiple(trial, lambda a, b: mul_double(a, b, point), k, l))
+def judge_mul_double(judgement: Judgement, k: bytes, l: bytes, p: bytes) -> Steps[bytes]:
+    point = yield from read_raw_point(judgement, p)
+    return (yield from _multiple(judgement, lambda a, b: mul_double(a, b, point), k, l))
 
 
-def pose_point(kit: Kit, probe: Probe) -> Inputs:
-    return {"p": kit.p(probe)}
+def build_point(ctx: SearchContext, probe: Probe) -> Inputs:
+    return {"p": ctx.p(probe)}
 
 
-def pose_checked_point(kit: Kit, probe: Probe) -> Inputs | None:
+def build_checked_point(ctx: SearchContext, probe: Probe) -> Inputs | None:
     """Without (0, 0), which these operations have no sum to tell from a point."""
-    origin = probe.p == kit.curve.infinity and probe.data is not None
-    return None if origin else pose_point(kit, probe)
+    origin = probe.p == ctx.curve.infinity and probe.data is not None
+    return None if origin else build_point(ctx, probe)
 
 
-def pose_half(kit: Kit, probe: Probe) -> Inputs:
-    return {"p": kit.encode(kit.divide(probe.p or kit.subgroup_point(), 2))}
+def build_half(ctx: SearchContext, probe: Probe) -> Inputs:
+    return {"p": ctx.encode(ctx.divide(probe.p or ctx.subgroup_point(), 2))}
 
 
-def pair_ways(second: Callable[[Kit, Point], Point]) -> list[Way]:
+def pair_builders(second: Callable[[SearchContext, Point], Point]) -> list[InputBuilder]:
     """`second` gives the q with which the operation adds a given point."""
 
-    def other(kit: Kit, point: Point | None) -> bytes:
-        return kit.encode(second(kit, point or kit.other_point()))
+    def other(ctx: SearchContext, point: Point | None) -> bytes:
+        return ctx.encode(second(ctx, point or ctx.other_point()))
 
-    def left(kit: Kit, probe: Probe) -> Inputs:
-        return {"p": kit.p(probe), "q": other(kit, probe.q)}
+    def left(ctx: SearchContext, probe: Probe) -> Inputs:
+        return {"p": ctx.p(probe), "q": other(ctx, probe.q)}
 
-    def right(kit: Kit, probe: Probe) -> Inputs:
-        return {"p": kit.encode(kit.other_point()), "q": kit.p(probe)}
+    def right(ctx: SearchContext, probe: Probe) -> Inputs:
+        return {"p": ctx.encode(ctx.other_point()), "q": ctx.p(probe)}
 
-    def result(kit: Kit, probe: Probe) -> Inputs:
-        q = kit.other_point()
-        return {"p": kit.encode(kit.run(sub(probe.p or q, q))), "q": other(kit, q)}
+    def result(ctx: SearchContext, probe: Probe) -> Inputs:
+        q = ctx.other_point()
+        return {"p": ctx.encode(ctx.run(sub(probe.p or q, q))), "q": other(ctx, q)}
 
     return [
-        Way({Kind.RANDOM, Kind.PAIR, Kind.OPERANDS, Kind.POINT, Kind.ENCODING}, left),
-        Way({Kind.POINT, Kind.ENCODING}, right, "as-q", "It is q."),
-        Way({Kind.RESULT}, result),
+        InputBuilder({Kind.RANDOM, Kind.PAIR, Kind.OPERANDS, Kind.POINT, Kind.ENCODING}, left),
+        InputBuilder({Kind.POINT, Kind.ENCODING}, right, "as-q", "It is q."),
+        InputBuilder({Kind.RESULT}, result),
     ]
 
 
-def pose_scalar(kit: Kit, probe: Probe) -> Inputs:
-    return {"k": kit.scalar_bytes(kit.k(probe))}
+def build_scalar(ctx: SearchContext, probe: Probe) -> Inputs:
+    return {"k": ctx.scalar_bytes(ctx.k(probe))}
 
 
-def pose_logarithm(kit: Kit, probe: Probe) -> Inputs | None:
-    return None if probe.log is None else {"k": kit.scalar_bytes(probe.log)}
+def build_logarithm(ctx: SearchContext, probe: Probe) -> Inputs | None:
+    return None if probe.log is None else {"k": ctx.scalar_bytes(probe.log)}
 
 
-def _sum(kit: Kit, k: int, l: int, p: bytes) -> Inputs:
-    return {"k": kit.scalar_bytes(k), "l": kit.scalar_bytes(l), "p": p}
+def _sum(ctx: SearchContext, k: int, l: int, p: bytes) -> Inputs:
+    return {"k": ctx.scalar_bytes(k), "l": ctx.scalar_bytes(l), "p": p}
 
 
-def pose_sum(kit: Kit, probe: Probe) -> Inputs:
-    return _sum(kit, kit.k(probe), probe.l or 0, kit.p(probe))
+def build_sum(ctx: SearchContext, probe: Probe) -> Inputs:
+    return _sum(ctx, ctx.k(probe), probe.l or 0, ctx.p(probe))
 
 
-def pose_both_scalars(kit: Kit, probe: Probe) -> Inputs:
-    return _sum(kit, kit.k(probe), kit.k(probe), kit.p(probe))
+def build_both_scalars(ctx: SearchContext, probe: Probe) -> Inputs:
+    return _sum(ctx, ctx.k(probe), ctx.k(probe), ctx.p(probe))
 
 
-def pose_second_term(kit: Kit, probe: Probe) -> Inputs:
-    return _sum(kit, kit.scalar(), kit.k(probe), kit.p(probe))
+def build_second_term(ctx: SearchContext, probe: Probe) -> Inputs:
+    return _sum(ctx, ctx.scalar(), ctx.k(probe), ctx.p(probe))
 
 
-def pose_terms(kit: Kit, probe: Probe) -> Inputs | None:
-    l = kit.scalar()
-    if probe.log is None or not probe.q or not kit.in_subgroup(probe.q):
+def build_terms(ctx: SearchContext, probe: Probe) -> Inputs | None:
+    l = ctx.scalar()
+    if probe.log is None or not probe.q or not ctx.in_subgroup(probe.q):
         return None
-    return _sum(kit, probe.log, l, kit.encode(kit.divide(probe.q, l)))
+    return _sum(ctx, probe.log, l, ctx.encode(ctx.divide(probe.q, l)))
 
 
-def pose_total(kit: Kit, probe: Probe) -> Inputs:
+def build_total(ctx: SearchContext, probe: Probe) -> Inputs:
     # With l = 1/m, p is [m](result - [k]G): one double multiplication.
-    k, m = kit.scalar(), kit.scalar()
-    p = kit.run(mul_double(-k * m % kit.n, m, probe.p or kit.subgroup_point()))
-    return _sum(kit, k, kit.ratio(1, m), kit.encode(p))
+    k, m = ctx.scalar(), ctx.scalar()
+    p = ctx.run(mul_double(-k * m % ctx.n, m, probe.p or ctx.subgroup_point()))
+    return _sum(ctx, k, ctx.ratio(1, m), ctx.encode(p))
 
 
 def can_compress(curve: Curve) -> bool:
@@ -170,24 +167,36 @@ def has_cofactor(curve: Curve) -> bool:
 
 
 POINTS = {Kind.RANDOM, Kind.POINT, Kind.ENCODING}
-DOUBLE_WAYS = [Way(POINTS, pose_point), Way({Kind.RESULT}, pose_half)]
-BASE_WAYS = [Way({Kind.RANDOM, Kind.SCALAR}, pose_scalar), Way({Kind.RESULT}, pose_logarithm)]
-SUM_WAYS = [
-    Way({Kind.SUM}, pose_sum),
-    Way({Kind.SCALAR}, pose_both_scalars, remark="It is both k and l."),
-    Way({*POINTS, Kind.PRODUCT}, pose_second_term),
-    Way({Kind.PAIR}, pose_terms, remark="The two are [k]G and [l]p."),
-    Way({Kind.RESULT}, pose_total),
+DOUBLE_BUILDERS = [InputBuilder(POINTS, build_point), InputBuilder({Kind.RESULT}, build_half)]
+BASE_BUILDERS = [
+    InputBuilder({Kind.RANDOM, Kind.SCALAR}, build_scalar),
+    InputBuilder({Kind.RESULT}, build_logarithm),
+]
+SUM_BUILDERS = [
+    InputBuilder({Kind.SUM}, build_sum),
+    InputBuilder({Kind.SCALAR}, build_both_scalars, remark="It is both k and l."),
+    InputBuilder({*POINTS, Kind.PRODUCT}, build_second_term),
+    InputBuilder({Kind.PAIR}, build_terms, remark="The two are [k]G and [l]p."),
+    InputBuilder({Kind.RESULT}, build_total),
 ]
 
 OPERATIONS = [
-    Operation("decode", has_group_law, judge_decode, [Way({*POINTS, Kind.BAD_POINT}, pose_point)]),
-    Operation("compress", can_compress, judge_compress, [Way(POINTS, pose_checked_point)]),
-    Operation("in_subgroup", has_cofactor, judge_in_subgroup, [Way(POINTS, pose_checked_point)]),
-    Operation("add", has_group_law, judge_add, pair_ways(lambda kit, point: point)),
-    Operation("sub", has_group_law, judge_sub, pair_ways(Kit.negate)),
-    Operation("double", has_group_law, judge_double, DOUBLE_WAYS),
-    Operation("mul", has_group_law, judge_mul, product_ways(("k", "p"), "point")),
-    Operation("mul_base", has_group_law, judge_mul_base, BASE_WAYS),
-    Operation("mul_double", has_group_law, judge_mul_double, SUM_WAYS),
+    Operation(
+        "decode",
+        has_group_law,
+        judge_decode,
+        [InputBuilder({*POINTS, Kind.BAD_POINT}, build_point)],
+    ),
+    Operation(
+        "compress", can_compress, judge_compress, [InputBuilder(POINTS, build_checked_point)]
+    ),
+    Operation(
+        "in_subgroup", has_cofactor, judge_in_subgroup, [InputBuilder(POINTS, build_checked_point)]
+    ),
+    Operation("add", has_group_law, judge_add, pair_builders(lambda ctx, point: point)),
+    Operation("sub", has_group_law, judge_sub, pair_builders(SearchContext.negate)),
+    Operation("double", has_group_law, judge_double, DOUBLE_BUILDERS),
+    Operation("mul", has_group_law, judge_mul, product_builders(("k", "p"), "point")),
+    Operation("mul_base", has_group_law, judge_mul_base, BASE_BUILDERS),
+    Operation("mul_double", has_group_law, judge_mul_double, SUM_BUILDERS),
 ]

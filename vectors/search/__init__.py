@@ -1,1 +1,1 @@
-"""The mathematics with which families construct their inputs."""
+"""Solves for special inputs: the mathematics and the tools that families and operations use."""

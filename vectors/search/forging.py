@@ -5,83 +5,87 @@ R and one of s, u1 and u2 can be chosen. With a chosen digest, u1, u2 and Q can 
 """
 
 from curveproof.engine.curves import Point
-from curveproof.vectors.digests import USUAL_SIZES, leftmost_bits, usual_hash
-from curveproof.vectors.kit import Kit, first
-from curveproof.vectors.probes import Message, Signed
-from curveproof.vectors.trial import mul_double
+from curveproof.vectors.encodings.digests import USUAL_SIZES, leftmost_bits, usual_hash
+from curveproof.vectors.judging.requests import mul_double
+from curveproof.vectors.search.context import SearchContext, first
+from curveproof.vectors.search.probes import Message, Signed
 
 
-def e_of(kit: Kit, message: Message) -> int:
-    return leftmost_bits(kit.curve, message.digest) % kit.n
+def e_of(ctx: SearchContext, message: Message) -> int:
+    return leftmost_bits(ctx.curve, message.digest) % ctx.n
 
 
-def r_of(kit: Kit, point: Point) -> int:
-    return kit.x(point) % kit.n
+def r_of(ctx: SearchContext, point: Point) -> int:
+    return ctx.x(point) % ctx.n
 
 
-def chosen_digest(kit: Kit, e: int) -> Message:
+def chosen_digest(ctx: SearchContext, e: int) -> Message:
     """Of a usual length if one is long enough, with random bits after those that count."""
-    size = next((s for s in USUAL_SIZES if s >= kit.curve.scalar_size), kit.curve.scalar_size)
-    spare = 8 * size - kit.n.bit_length()
-    return Message(usual_hash(kit.curve), (e << spare | kit.rng.bits(spare)).to_bytes(size))
+    size = next((s for s in USUAL_SIZES if s >= ctx.curve.scalar_size), ctx.curve.scalar_size)
+    spare = 8 * size - ctx.n.bit_length()
+    return Message(usual_hash(ctx.curve), (e << spare | ctx.rng.bits(spare)).to_bytes(size))
 
 
-def with_s(kit: Kit, result: Point, message: Message, s: int, r: int | None = None) -> Signed:
+def with_s(
+    ctx: SearchContext, result: Point, message: Message, s: int, r: int | None = None
+) -> Signed:
     """The key is the one with which verification reaches `result`."""
-    r, e = r_of(kit, result) if r is None else r, e_of(kit, message)
-    if result in kit.shop.logs:  # a shortcut to the same key
-        key = kit.mul_base(kit.ratio(s * kit.shop.logs[result] - e, r))
+    r, e = r_of(ctx, result) if r is None else r, e_of(ctx, message)
+    if result in ctx.cache.logs:  # a shortcut to the same key
+        key = ctx.mul_base(ctx.ratio(s * ctx.cache.logs[result] - e, r))
     else:
-        key = kit.run(mul_double(kit.ratio(-e, r), kit.ratio(s, r), result))
-    return Signed(kit.encode(key), message, r, s)
+        key = ctx.run(mul_double(ctx.ratio(-e, r), ctx.ratio(s, r), result))
+    return Signed(ctx.encode(key), message, r, s)
 
 
-def is_low(kit: Kit, s: int) -> bool:
-    return 2 * s < kit.n
+def is_low(ctx: SearchContext, s: int) -> bool:
+    return 2 * s < ctx.n
 
 
-def lowered(kit: Kit, signed: Signed) -> Signed:
+def lowered(ctx: SearchContext, signed: Signed) -> Signed:
     """Some systems refuse a high s, and would never reach what such a case is about."""
-    return signed._replace(s=min(signed.s, kit.n - signed.s))
+    return signed._replace(s=min(signed.s, ctx.n - signed.s))
 
 
-def _message_for(kit: Kit, u1: int) -> tuple[Message, int]:
+def _message_for(ctx: SearchContext, u1: int) -> tuple[Message, int]:
     """And the s that gives this u1: a low one, in any but a toy group."""
-    drawn = ((m, kit.ratio(e_of(kit, m), u1)) for m in kit.messages())
-    return first((pair if is_low(kit, pair[1]) else None for pair in drawn), 1) or next(drawn)
+    drawn = ((m, ctx.ratio(e_of(ctx, m), u1)) for m in ctx.messages())
+    return first((pair if is_low(ctx, pair[1]) else None for pair in drawn), 1) or next(drawn)
 
 
-def with_u1(kit: Kit, result: Point, u1: int) -> Signed:
-    return with_s(kit, result, *_message_for(kit, u1))
+def with_u1(ctx: SearchContext, result: Point, u1: int) -> Signed:
+    return with_s(ctx, result, *_message_for(ctx, u1))
 
 
-def with_u2(kit: Kit, u2: int) -> Signed:
-    choices = ((result, kit.ratio(r_of(kit, result), u2)) for result in kit.shop.pool)
-    result, s = min(choices, key=lambda choice: not is_low(kit, choice[1]))
-    return with_s(kit, result, kit.message(), s)
+def with_u2(ctx: SearchContext, u2: int) -> Signed:
+    choices = ((result, ctx.ratio(r_of(ctx, result), u2)) for result in ctx.cache.pool)
+    result, s = min(choices, key=lambda choice: not is_low(ctx, choice[1]))
+    return with_s(ctx, result, ctx.message(), s)
 
 
-def with_key(kit: Kit, private: int, message: Message, result: Point | None = None) -> Signed:
+def with_key(
+    ctx: SearchContext, private: int, message: Message, result: Point | None = None
+) -> Signed:
     """An honest signature, but for its nonce: the logarithm of `result`."""
-    result = result or kit.subgroup_point()
-    r = r_of(kit, result)
-    s = kit.ratio(e_of(kit, message) + r * private, kit.shop.logs[result])
-    return lowered(kit, Signed(kit.encode(kit.mul_base(private)), message, r, s))
+    result = result or ctx.subgroup_point()
+    r = r_of(ctx, result)
+    s = ctx.ratio(e_of(ctx, message) + r * private, ctx.cache.logs[result])
+    return lowered(ctx, Signed(ctx.encode(ctx.mul_base(private)), message, r, s))
 
 
-def ordinary(kit: Kit, message: Message | None = None) -> Signed:
-    return with_key(kit, kit.shop.logs[kit.other_point()], message or kit.message())
+def ordinary(ctx: SearchContext, message: Message | None = None) -> Signed:
+    return with_key(ctx, ctx.cache.logs[ctx.other_point()], message or ctx.message())
 
 
-def with_terms(kit: Kit, u1: int, second: Point) -> Signed:
+def with_terms(ctx: SearchContext, u1: int, second: Point) -> Signed:
     """[u2]Q is `second`, a point of the subgroup. If the sum is infinity, r is that of [u1]G."""
-    term, (message, s) = kit.mul_base(u1), _message_for(kit, u1)
-    r = r_of(kit, kit.add(term, second)) or r_of(kit, term)
-    return Signed(kit.encode(kit.divide(second, kit.ratio(r, s))), message, r, s)
+    term, (message, s) = ctx.mul_base(u1), _message_for(ctx, u1)
+    r = r_of(ctx, ctx.add(term, second)) or r_of(ctx, term)
+    return Signed(ctx.encode(ctx.divide(second, ctx.ratio(r, s))), message, r, s)
 
 
-def with_sum(kit: Kit, u1: int, u2: int, key: Point) -> Signed:
+def with_sum(ctx: SearchContext, u1: int, u2: int, key: Point) -> Signed:
     """For a chosen digest. If the sum is infinity, r is that of G."""
-    r = r_of(kit, kit.run(mul_double(u1, u2, key))) or r_of(kit, kit.curve.generator)
-    s = kit.ratio(r, u2)
-    return Signed(kit.encode(key), chosen_digest(kit, u1 * s % kit.n), r, s)
+    r = r_of(ctx, ctx.run(mul_double(u1, u2, key))) or r_of(ctx, ctx.curve.generator)
+    s = ctx.ratio(r, u2)
+    return Signed(ctx.encode(key), chosen_digest(ctx, u1 * s % ctx.n), r, s)

@@ -7,9 +7,15 @@ from math import gcd, isqrt, prod
 from curveproof.engine.curves import Curve
 from curveproof.engine.fields import Element, Field, Gaussian
 from curveproof.engine.primes import is_prime
-from curveproof.vectors.algebra import cubic_roots, divide, quadratic_roots, sqrt, square_roots
-from curveproof.vectors.kit import Kit, first
-from curveproof.vectors.randomness import Stream
+from curveproof.vectors.search.algebra import (
+    cubic_roots,
+    divide,
+    quadratic_roots,
+    sqrt,
+    square_roots,
+)
+from curveproof.vectors.search.context import SearchContext, first
+from curveproof.vectors.search.randomness import Stream
 from curveproof.vectors.search.torsion import EVERY_POINT_UP_TO, MAX_SAMPLES, Affine, Cubic
 
 Pair = tuple[Element, Element]
@@ -139,11 +145,11 @@ def _on_sextic_twists(curve: Curve, formulas: Cubic, known: set[int]) -> dict[in
     return found
 
 
-def invalid_points(kit: Kit) -> dict[int, Pair]:
+def invalid_points(ctx: SearchContext) -> dict[int, Pair]:
     """One for each order that can be had. Each order is confirmed by multiplying."""
-    curve, p, found = kit.curve, kit.field.p, {}
-    formulas = Cubic(kit.field, 1, 0, curve.a, 0)
-    every = (*range(2, EVERY_POINT_UP_TO + 1), *(DOUBLED_ORDERS if kit.field.degree == 1 else ()))
+    curve, p, found = ctx.curve, ctx.field.p, {}
+    formulas = Cubic(ctx.field, 1, 0, curve.a, 0)
+    every = (*range(2, EVERY_POINT_UP_TO + 1), *(DOUBLED_ORDERS if ctx.field.degree == 1 else ()))
 
     def usable(point: Affine, order: int) -> Affine:
         if not point or not _has_order(formulas, point, order):
@@ -152,12 +158,12 @@ def invalid_points(kit: Kit) -> dict[int, Pair]:
         return point if (y * y - (x * x + curve.a) * x - curve.b) % p else None
 
     for order in every if curve.a else (2, 3, 6):
-        drawn = (_candidate(formulas, order, t) for t in kit.elements())
+        drawn = (_candidate(formulas, order, t) for t in ctx.elements())
         if point := first((usable(point, order) for point in drawn), 6):
             found[order] = point
     if not curve.a:
         for order, (x, y) in sorted(_on_sextic_twists(curve, formulas, set(found)).items()):
-            u = next(filter(None, kit.elements()))
+            u = next(filter(None, ctx.elements()))
             if point := usable((x * u * u % p, y * u * u * u % p), order):
                 found[order] = point
     return dict(sorted(found.items()))

@@ -5,8 +5,8 @@ from functools import partial
 from itertools import cycle, islice
 from math import isqrt
 
-from curveproof.vectors.randomness import Stream
 from curveproof.vectors.search.patterns import Depth, Pattern
+from curveproof.vectors.search.randomness import Stream
 
 # Twice the δ that Bernstein and Yang's divsteps start with, and the parities of g that shrink f
 # and g most slowly: the best of all cycles up to length 11.

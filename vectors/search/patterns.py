@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from curveproof.vectors.randomness import Stream
+from curveproof.vectors.search.randomness import Stream
 
 FREE_BITS = 14
 RADICES = (26, 28, 29, 30, 32, 51, 52, 56, 58, 64)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from curveproof.engine.curves import EVEN, Curve, Model, Point
 from curveproof.engine.fields import Element, Gaussian, parts
-from curveproof.vectors.algebra import (
+from curveproof.vectors.judging.requests import answer
+from curveproof.vectors.search.algebra import (
     cubic_roots,
     divide,
     is_square,
@@ -14,11 +15,10 @@ from curveproof.vectors.algebra import (
     quadratic_roots,
     square_roots,
 )
-from curveproof.vectors.kit import PATIENCE, Kit
+from curveproof.vectors.search.context import PATIENCE, SearchContext
 from curveproof.vectors.search.patterns import Depth, Pattern
-from curveproof.vectors.trial import answer
 
-Solve = Callable[[Kit, Element], Iterable[Point]]
+Solve = Callable[[SearchContext, Element], Iterable[Point]]
 Search = tuple[Solve, Iterable[Element]]  # and the values to try
 
 # Past this, a point with a chosen coordinate is too seldom in the subgroup.
@@ -32,55 +32,55 @@ class Quantity(NamedTuple):
     prime_field_only: bool = False
 
 
-def _lifted(roots: Callable[[Kit, Element], Iterable[Element]]) -> Solve:
+def _lifted(roots: Callable[[SearchContext, Element], Iterable[Element]]) -> Solve:
     """`roots` gives values of x; on an Edwards curve, of y."""
 
-    def solve(kit: Kit, value: Element) -> Iterator[Point]:
+    def solve(ctx: SearchContext, value: Element) -> Iterator[Point]:
         tags = (EVEN | parts(value)[0] >> 1 & 1,) * 2
-        return filter(None, map(kit.lift, roots(kit, value), tags))
+        return filter(None, map(ctx.lift, roots(ctx, value), tags))
 
     return solve
 
 
-def _cubic(kit: Kit, right_side: Element) -> list[Element]:
-    curve = kit.curve
+def _cubic(ctx: SearchContext, right_side: Element) -> list[Element]:
+    curve = ctx.curve
     if curve.model is Model.MONTGOMERY:
-        return cubic_roots(kit.field, curve.a, 1, -right_side)
-    return cubic_roots(kit.field, 0, curve.a, curve.b - right_side)
+        return cubic_roots(ctx.field, curve.a, 1, -right_side)
+    return cubic_roots(ctx.field, 0, curve.a, curve.b - right_side)
 
 
-def _weierstrass_y(kit: Kit, y: Element) -> list[Point]:
-    return [kit.curve.point(x, y) for x in _cubic(kit, y * y)]
+def _weierstrass_y(ctx: SearchContext, y: Element) -> list[Point]:
+    return [ctx.curve.point(x, y) for x in _cubic(ctx, y * y)]
 
 
-def _edwards_x(kit: Kit, x: Element) -> list[Point]:
-    curve, bottom = kit.curve, (1 - kit.curve.b * x * x) % kit.field.p
-    square = divide(kit.field, 1 - curve.a * x * x, bottom)
-    return [curve.point(x, y) for y in square_roots(kit.field, square) if bottom]
+def _edwards_x(ctx: SearchContext, x: Element) -> list[Point]:
+    curve, bottom = ctx.curve, (1 - ctx.curve.b * x * x) % ctx.field.p
+    square = divide(ctx.field, 1 - curve.a * x * x, bottom)
+    return [curve.point(x, y) for y in square_roots(ctx.field, square) if bottom]
 
 
-def _edwards_xy(kit: Kit, t: Element) -> list[Point]:
-    curve, field = kit.curve, kit.field
+def _edwards_xy(ctx: SearchContext, t: Element) -> list[Point]:
+    curve, field = ctx.curve, ctx.field
     squares = quadratic_roots(field, -1 - curve.b * t * t, curve.a * t * t)
     ys = (y for square in squares for y in square_roots(field, square) if y)
     return [curve.point(divide(field, t, y), y) for y in ys]
 
 
 def _squared(solve: Solve) -> Solve:
-    return lambda kit, t: (p for root in square_roots(kit.field, t) for p in solve(kit, root))
+    return lambda ctx, t: (p for root in square_roots(ctx.field, t) for p in solve(ctx, root))
 
 
-def _moved(solve: Solve, move: Callable[[Kit, Element], Element]) -> Solve:
-    return lambda kit, t: solve(kit, move(kit, t) % kit.field.p)
+def _moved(solve: Solve, move: Callable[[SearchContext, Element], Element]) -> Solve:
+    return lambda ctx, t: solve(ctx, move(ctx, t) % ctx.field.p)
 
 
-_given = _lifted(lambda kit, u: [u])
-_cubed = _lifted(lambda kit, t: filter(None, [prime_root(parts(t)[0], 3, kit.field.p)]))
-_plus_1 = _moved(_given, lambda kit, t: t - 1)
-_minus_1 = _moved(_given, lambda kit, t: t + 1)
-_tangent = _moved(_squared(_given), lambda kit, t: divide(kit.field, t - kit.curve.a, 3))
-_doubled_x = _squared(_moved(_squared(_given), lambda kit, t: t + 1))
-_doubled_z = _lifted(lambda kit, t: _cubic(kit, divide(kit.field, t, 4)))
+_given = _lifted(lambda ctx, u: [u])
+_cubed = _lifted(lambda ctx, t: filter(None, [prime_root(parts(t)[0], 3, ctx.field.p)]))
+_plus_1 = _moved(_given, lambda ctx, t: t - 1)
+_minus_1 = _moved(_given, lambda ctx, t: t + 1)
+_tangent = _moved(_squared(_given), lambda ctx, t: divide(ctx.field, t - ctx.curve.a, 3))
+_doubled_x = _squared(_moved(_squared(_given), lambda ctx, t: t + 1))
+_doubled_z = _lifted(lambda ctx, t: _cubic(ctx, divide(ctx.field, t, 4)))
 
 QUANTITIES = {
     Model.WEIERSTRASS: {
@@ -123,42 +123,42 @@ def reaches_subgroup(curve: Curve) -> bool:
     return curve.cofactor <= MAX_COFACTOR
 
 
-def values(kit: Kit, pattern: Pattern) -> Iterator[Element]:
+def values(ctx: SearchContext, pattern: Pattern) -> Iterator[Element]:
     """In F_p², both parts follow the pattern."""
     for attempt in count():
-        c0 = pattern.draw(kit.rng, attempt)
-        value = c0 if kit.field.degree == 1 else Gaussian(c0, pattern.draw(kit.rng, 0))
-        yield value % kit.field.p
+        c0 = pattern.draw(ctx.rng, attempt)
+        value = c0 if ctx.field.degree == 1 else Gaussian(c0, pattern.draw(ctx.rng, 0))
+        yield value % ctx.field.p
 
 
-def _may_be_a_double(kit: Kit, point: Point) -> bool:
+def _may_be_a_double(ctx: SearchContext, point: Point) -> bool:
     """By 2-descent: on the Montgomery form, B x is a square at every double."""
-    curve = kit.curve
+    curve = ctx.curve
     if curve.model is Model.WEIERSTRASS:
         return True
     x, y = curve.coordinates(point)
     edwards = curve.model is Model.EDWARDS
-    return is_square(kit.field, (1 - y * y) * (curve.a - curve.b) if edwards else x * curve.b)
+    return is_square(ctx.field, (1 - y * y) * (curve.a - curve.b) if edwards else x * curve.b)
 
 
-def points_with(kit: Kit, searches: Iterable[Search]) -> list[Point | None]:
+def points_with(ctx: SearchContext, searches: Iterable[Search]) -> list[Point | None]:
     """For each search, the first value's point: in the subgroup, unless the cofactor is very large.
 
     The searches advance in step, so that the engine tests their candidates in batches.
     """
-    curve, answers = kit.curve, kit.shop.answers
+    curve, answers = ctx.curve, ctx.cache.answers
     tested = curve.cofactor > 1 and reaches_subgroup(curve)
 
     def candidates(solve: Solve, wanted: Iterable[Element]) -> Iterator[Point]:
         for value in islice(wanted, PATIENCE << 6):
-            for point in solve(kit, value):
-                if point != curve.neutral and (not tested or _may_be_a_double(kit, point)):
+            for point in solve(ctx, value):
+                if point != curve.neutral and (not tested or _may_be_a_double(ctx, point)):
                     yield point
 
     streams = [candidates(*search) for search in searches]
     found = [next(stream, None) for stream in streams]
     unsure = list(range(len(found))) if tested else []
-    while requests := {i: kit.product(kit.n, point) for i in unsure if (point := found[i])}:
+    while requests := {i: ctx.product(ctx.n, point) for i in unsure if (point := found[i])}:
         answer(curve, requests.values(), answers)
         unsure = [i for i, request in requests.items() if answers[request] != curve.neutral]
         for i in unsure:
@@ -166,5 +166,5 @@ def points_with(kit: Kit, searches: Iterable[Search]) -> list[Point | None]:
     return found
 
 
-def point_with(kit: Kit, solve: Solve, wanted: Iterable[Element]) -> Point | None:
-    return points_with(kit, [(solve, wanted)])[0]
+def point_with(ctx: SearchContext, solve: Solve, wanted: Iterable[Element]) -> Point | None:
+    return points_with(ctx, [(solve, wanted)])[0]

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from curveproof.engine.curves import Curve, Model, Point
 from curveproof.engine.fields import Element, Field, Gaussian, parts
 from curveproof.engine.primes import is_prime
-from curveproof.vectors.algebra import divide, sqrt
-from curveproof.vectors.kit import Kit
-from curveproof.vectors.twists import small_primes
+from curveproof.vectors.judging.twists import small_primes
+from curveproof.vectors.search.algebra import divide, sqrt
+from curveproof.vectors.search.context import SearchContext
 
 Affine = tuple[Element, Element] | None  # None is the neutral element
 
@@ -111,10 +111,10 @@ class Torsion(NamedTuple):
     point: tuple[Element, Element]
 
 
-def _draws(kit: Kit, cubic: Cubic, group_order: int, prime: int) -> Iterator[Affine]:
+def _draws(ctx: SearchContext, cubic: Cubic, group_order: int, prime: int) -> Iterator[Affine]:
     """Random points whose order is a power of the prime."""
     other_part = group_order // gcd(group_order, prime ** group_order.bit_length())
-    lifted = filter(None, map(cubic.lift, islice(kit.elements(), 4 * MAX_DRAWS)))
+    lifted = filter(None, map(cubic.lift, islice(ctx.elements(), 4 * MAX_DRAWS)))
     return (cubic.mul(other_part, point) for point in islice(lifted, MAX_DRAWS))
 
 
@@ -124,11 +124,11 @@ def _lowered(cubic: Cubic, point: Affine, prime: int, order: int) -> Affine:
     return point
 
 
-def _prime_part(kit: Kit, cubic: Cubic, group_order: int, prime: int) -> set[Affine]:
+def _prime_part(ctx: SearchContext, cubic: Cubic, group_order: int, prime: int) -> set[Affine]:
     size = gcd(group_order, prime ** group_order.bit_length())
     highest = max(prime**e for e in range(5) if prime**e <= EVERY_POINT_UP_TO)
     group: set[Affine] = {None}
-    for drawn in _draws(kit, cubic, group_order, prime):
+    for drawn in _draws(ctx, cubic, group_order, prime):
         point = drawn if size <= MAX_GROUP else _lowered(cubic, drawn, prime, highest)
         coset = group
         while not (coset := {cubic.add(member, point) for member in coset}) <= group:
@@ -138,11 +138,13 @@ def _prime_part(kit: Kit, cubic: Cubic, group_order: int, prime: int) -> set[Aff
     return group
 
 
-def _torsion(kit: Kit, cubic: Cubic, group_order: int, primes: list[int]) -> list[Torsion]:
+def _torsion(
+    ctx: SearchContext, cubic: Cubic, group_order: int, primes: list[int]
+) -> list[Torsion]:
     """Named by order, then by the rank of their coordinates, which no seed changes."""
     orders: dict[Affine, int] = {None: 1}
     for prime in (prime for prime in primes if prime <= EVERY_POINT_UP_TO):
-        part = {b: cubic.small_order(b) for b in _prime_part(kit, cubic, group_order, prime)}
+        part = {b: cubic.small_order(b) for b in _prime_part(ctx, cubic, group_order, prime)}
         orders = {
             cubic.add(a, b): m * n
             for a, m in orders.items()
@@ -158,35 +160,35 @@ def _torsion(kit: Kit, cubic: Cubic, group_order: int, primes: list[int]) -> lis
         for rank, point in enumerate(by_order[order], 1)
     ]
     for prime in [prime for prime in primes if prime > EVERY_POINT_UP_TO][:MAX_SAMPLES]:
-        drawn = next(filter(None, _draws(kit, cubic, group_order, prime)), None)
+        drawn = next(filter(None, _draws(ctx, cubic, group_order, prime)), None)
         if sample := _lowered(cubic, drawn, prime, prime):
             found.append(Torsion(f"order-{prime}", prime, sample))
     return found
 
 
-def _on_curve(kit: Kit) -> list[Torsion]:
-    curve, h = kit.curve, kit.curve.cofactor
+def _on_curve(ctx: SearchContext) -> list[Torsion]:
+    curve, h = ctx.curve, ctx.curve.cofactor
     primes = [q for q in range(2, min(h + 1, TRIAL_BOUND)) if h % q == 0 and is_prime(q)]
-    return _torsion(kit, cubic_of(curve), h * kit.n, [q for q in primes if q != kit.n])
+    return _torsion(ctx, cubic_of(curve), h * ctx.n, [q for q in primes if q != ctx.n])
 
 
-def _on_twist(kit: Kit) -> list[Torsion]:
-    curve = kit.curve
-    found = _torsion(kit, twist_of(curve), curve.twist_order, small_primes(curve))
+def _on_twist(ctx: SearchContext) -> list[Torsion]:
+    curve = ctx.curve
+    found = _torsion(ctx, twist_of(curve), curve.twist_order, small_primes(curve))
     return [torsion for torsion in found if torsion.order > 2]  # the curve has the others too
 
 
-def curve_torsion(kit: Kit) -> list[Torsion]:
-    return kit.shop.once("torsion", _on_curve)
+def curve_torsion(ctx: SearchContext) -> list[Torsion]:
+    return ctx.cache.once("torsion", _on_curve)
 
 
-def twist_torsion(kit: Kit) -> list[Torsion]:
-    return kit.shop.once("twist torsion", _on_twist)
+def twist_torsion(ctx: SearchContext) -> list[Torsion]:
+    return ctx.cache.once("twist torsion", _on_twist)
 
 
-def shifted(kit: Kit, point: Point, torsion: Torsion) -> Point | None:
+def shifted(ctx: SearchContext, point: Point, torsion: Torsion) -> Point | None:
     """A point of the subgroup, plus one of small order."""
-    curve = kit.curve
+    curve = ctx.curve
     return from_cubic(curve, cubic_of(curve).add(to_cubic(curve, point), torsion.point))
 
 

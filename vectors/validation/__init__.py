@@ -3,8 +3,8 @@
 import json
 import re
 
-from curveproof.vectors.collector import collector_paused
-from curveproof.vectors.documents import NotJsonError, PastLimitError, text_of
+from curveproof.vectors.encodings.documents import NotJsonError, PastLimitError, text_of
+from curveproof.vectors.generation.garbage_collector import collector_paused
 from curveproof.vectors.validation import cavp, own, wycheproof
 from curveproof.vectors.validation.claims import Mismatch, Unsupported, Validation, check
 

@@ -6,14 +6,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from curveproof.engine.curves import Curve
-from curveproof.vectors.algebra import inverse
-from curveproof.vectors.cases import read_input
-from curveproof.vectors.digests import leftmost_bits
-from curveproof.vectors.documents import BadDocumentError
-from curveproof.vectors.flags import Verdict
-from curveproof.vectors.operands import read_private_key, read_weierstrass_key
+from curveproof.vectors.encodings.digests import leftmost_bits
+from curveproof.vectors.encodings.documents import BadDocumentError
+from curveproof.vectors.formats.cases import read_input
+from curveproof.vectors.judging.flags import Verdict
+from curveproof.vectors.judging.judgement import Judgement, Steps
+from curveproof.vectors.judging.operands import read_private_key, read_weierstrass_key
+from curveproof.vectors.judging.requests import mul_base
 from curveproof.vectors.operations import ecdh, ecdsa_verify
-from curveproof.vectors.trial import Steps, Trial, mul_base
+from curveproof.vectors.search.algebra import inverse
 from curveproof.vectors.validation.claims import Claim, Finding, Unsupported
 from curveproof.vectors.validation.outside import UnsupportedError, curve_for, digest_for, padded
 
@@ -56,17 +57,17 @@ def _records(text: str) -> Iterator[Record]:
             record.values[name] = value
 
 
-def _coordinate(trial: Trial, private: bytes, which: bytes) -> Steps[bytes]:
+def _coordinate(trial: Judgement, private: bytes, which: bytes) -> Steps[bytes]:
     point = yield mul_base(read_private_key(trial, private))
     return trial.curve.x_bytes(point) if which == b"x" else trial.curve.y_bytes(point)
 
 
-def _public_key(trial: Trial, public: bytes) -> Steps[bool]:
+def _public_key(trial: Judgement, public: bytes) -> Steps[bool]:
     yield from read_weierstrass_key(trial, public, "key-outside-subgroup")
     return True
 
 
-def _half(trial: Trial, private: bytes, k: bytes, digest: bytes, which: bytes) -> Steps[bytes]:
+def _half(trial: Judgement, private: bytes, k: bytes, digest: bytes, which: bytes) -> Steps[bytes]:
     """r or s, of the signature with this nonce."""
     curve, n, nonce = trial.curve, trial.curve.order, read_private_key(trial, k)
     r = int.from_bytes(curve.x_bytes((yield mul_base(nonce)))) % n

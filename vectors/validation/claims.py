@@ -12,11 +12,18 @@ from pydantic import BaseModel
 
 from curveproof.engine.arithmetic import THREADS
 from curveproof.engine.curves import Curve
-from curveproof.vectors.cases import outcome
-from curveproof.vectors.documents import PastLimitError
-from curveproof.vectors.flags import Verdict
-from curveproof.vectors.policies import DEFAULT_POLICY, Policy
-from curveproof.vectors.trial import Columns, Inputs, Judge, Output, Trial, judge_columns
+from curveproof.vectors.encodings.documents import PastLimitError
+from curveproof.vectors.formats.cases import outcome
+from curveproof.vectors.judging.flags import Verdict
+from curveproof.vectors.judging.judgement import (
+    Columns,
+    Inputs,
+    Judge,
+    Judgement,
+    Output,
+    judge_columns,
+)
+from curveproof.vectors.judging.policies import DEFAULT_POLICY, Policy
 
 MAX_CASES = 100_000
 BLOCK_SIZE = 512  # so that the cases being judged stay in the processor's cache
@@ -94,7 +101,7 @@ def _gathered(claims: Iterable[Claim]) -> Iterator[Block]:
             yield Block(Terms(*terms), ids, inputs, results, outs, [None] * len(part))
 
 
-def _compared(block: Block, index: int, trial: Trial) -> Iterator[Mismatch | Unsupported]:
+def _compared(block: Block, index: int, trial: Judgement) -> Iterator[Mismatch | Unsupported]:
     terms, case_id = block.terms, block.ids[index]
     if reason := trial.doubt or (trial.out is None and terms.excuse):
         yield Unsupported(id=case_id, reason=reason)

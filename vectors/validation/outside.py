@@ -6,7 +6,7 @@ from curveproof.engine.catalogue import find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import NotFoundError
 from curveproof.engine.fields import byte_length
-from curveproof.vectors.digests import HASHES
+from curveproof.vectors.encodings.digests import HASHES
 from curveproof.vectors.operations import Operation, operations_on
 
 # Beyond the contract's. RFC 8692 sets the lengths of SHAKE's output.

@@ -13,11 +13,16 @@ from curveproof.engine.catalogue import find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.custom import checked_curve
 from curveproof.engine.errors import NotFoundError
-from curveproof.vectors.cases import MAX_SCALAR_BYTES, has_wrong_digest, read_input, read_inputs
-from curveproof.vectors.documents import BadDocumentError
-from curveproof.vectors.flags import Verdict
+from curveproof.vectors.encodings.documents import BadDocumentError
+from curveproof.vectors.formats.cases import (
+    MAX_SCALAR_BYTES,
+    has_wrong_digest,
+    read_input,
+    read_inputs,
+)
+from curveproof.vectors.judging.flags import Verdict
+from curveproof.vectors.judging.policies import parse_policy
 from curveproof.vectors.operations import Operation, find_operation
-from curveproof.vectors.policies import parse_policy
 from curveproof.vectors.validation.claims import BLOCK_SIZE, Block, Finding, Mismatch, Terms
 from curveproof.vectors.validation.records import Text, parse_records
 

@@ -4,7 +4,7 @@ from typing import Annotated, TypeVar
 
 import msgspec
 
-from curveproof.vectors.documents import (
+from curveproof.vectors.encodings.documents import (
     MAX_VALUE_DIGITS,
     BadDocumentError,
     NotJsonError,

@@ -10,13 +10,13 @@ from msgspec import Struct, field
 
 from curveproof.engine.catalogue import all_curves
 from curveproof.engine.curves import Curve
-from curveproof.vectors import der
-from curveproof.vectors.cases import read_input
-from curveproof.vectors.documents import BadDocumentError
-from curveproof.vectors.flags import Verdict
+from curveproof.vectors.encodings import der
+from curveproof.vectors.encodings.documents import BadDocumentError
+from curveproof.vectors.formats.cases import read_input
 from curveproof.vectors.formats.wycheproof import POLICY_LINE
+from curveproof.vectors.judging.flags import Verdict
+from curveproof.vectors.judging.policies import DEFAULT_POLICY, parse_policy
 from curveproof.vectors.operations import ecdsa_verify
-from curveproof.vectors.policies import DEFAULT_POLICY, parse_policy
 from curveproof.vectors.validation.claims import Claim, Finding, Mismatch, Unsupported
 from curveproof.vectors.validation.outside import UnsupportedError, curve_for, digest_for
 from curveproof.vectors.validation.records import Text, parse_records

@@ -5,15 +5,8 @@ from typing import Any
 
 from curveproof.engine.arithmetic import Algorithm, Domain, engine_for
 from curveproof.engine.curves import REJECTED, Curve, Point
-from curveproof.vectors.trial import (
-    Inputs,
-    Judge,
-    Output,
-    Request,
-    Steps,
-    Trial,
-    judge_all,
-)
+from curveproof.vectors.judging.judgement import Inputs, Judge, Judgement, Output, Steps, judge_all
+from curveproof.vectors.judging.requests import Request
 
 DECLINED: Point = b""  # the request is of this path's kind, but outside its domain
 
@@ -49,11 +42,11 @@ def direct_route(curve: Curve, *algorithms: Algorithm) -> Route:
     return route
 
 
-def judge_via(route: Route, curve: Curve, judge: Judge, cases: Sequence[Inputs]) -> list[Trial]:
+def judge_via(route: Route, curve: Curve, judge: Judge, cases: Sequence[Inputs]) -> list[Judgement]:
     """The default algorithm answers what the route declines. If that is all, there is `doubt`."""
 
-    def rerouted(trial: Trial, **inputs: bytes) -> Steps[Output]:
-        steps = judge(trial, **inputs)
+    def rerouted(judgement: Judgement, **inputs: bytes) -> Steps[Output]:
+        steps = judge(judgement, **inputs)
         taken: set[bool] = set()
         point: Any = None
         try:
@@ -67,6 +60,6 @@ def judge_via(route: Route, curve: Curve, judge: Judge, cases: Sequence[Inputs])
             return out
         finally:
             if taken == {False}:
-                trial.doubt = "outside the algorithm's domain"
+                judgement.doubt = "outside the algorithm's domain"
 
     return judge_all(curve, rerouted, cases)

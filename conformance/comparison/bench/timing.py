@@ -10,7 +10,7 @@ from nacl.bindings import crypto_scalarmult
 
 from curveproof.engine.arithmetic import engine_for
 from curveproof.engine.curves import EVEN, Curve, Model, Point
-from curveproof.vectors.randomness import Stream
+from curveproof.vectors.search.randomness import Stream
 
 Work = Callable[[], object]
 

@@ -20,10 +20,10 @@ from curveproof.conformance.comparison.libsodium.samples import (
 )
 from curveproof.conformance.stdio import SkipError
 from curveproof.engine.arithmetic import engine_for
+from curveproof.vectors.encodings.points import encode_point
+from curveproof.vectors.judging.judgement import Judgement
+from curveproof.vectors.judging.policies import DEFAULT_POLICY
 from curveproof.vectors.operations import find_operation
-from curveproof.vectors.points import encode_point
-from curveproof.vectors.policies import DEFAULT_POLICY
-from curveproof.vectors.trial import Trial
 
 MAX_LISTED = 100
 CHUNK = 2000
@@ -87,17 +87,17 @@ def _shown(value: object) -> str:
     return value.hex() if isinstance(value, bytes) else "accepted" if value else "refused"
 
 
-def _ours(trial: Trial) -> bytes | bool:
-    return (DEFAULT_POLICY.verdict(trial.flags) != "invalid" and trial.out) or False
+def _ours(judgement: Judgement) -> bytes | bool:
+    return (DEFAULT_POLICY.verdict(judgement.flags) != "invalid" and judgement.out) or False
 
 
-def _reason(pairing: Pairing, trial: Trial, theirs: bytes | bool) -> str | None:
+def _reason(pairing: Pairing, judgement: Judgement, theirs: bytes | bool) -> str | None:
     """Why libsodium differs here on purpose, if it does."""
     if theirs is not False:
-        return TOP_BIT if theirs in trial.also else None
-    if encode_point(EDWARDS, EDWARDS.neutral) in trial.also:
+        return TOP_BIT if theirs in judgement.also else None
+    if encode_point(EDWARDS, EDWARDS.neutral) in judgement.also:
         return TOP_BIT
-    return next((why for flag, why in pairing.deliberate.items() if flag in trial.flags), None)
+    return next((why for flag, why in pairing.deliberate.items() if flag in judgement.flags), None)
 
 
 def _compare(result: Comparison, pairing: Pairing, samples: Iterable[Sample]) -> None:
@@ -112,17 +112,17 @@ def _compare(result: Comparison, pairing: Pairing, samples: Iterable[Sample]) ->
         cases = [inputs for _, inputs, _ in asked]
         differing: dict[str, str] = {}
         for row in rows:
-            trials = judge_via(pairing.paths[row.path], pairing.curve, pairing.ours, cases)
-            for (case, inputs, theirs), trial in zip(asked, trials, strict=True):
-                if trial.doubt:
+            judgements = judge_via(pairing.paths[row.path], pairing.curve, pairing.ours, cases)
+            for (case, inputs, theirs), judgement in zip(asked, judgements, strict=True):
+                if judgement.doubt:
                     continue
-                if _ours(trial) == theirs:
+                if _ours(judgement) == theirs:
                     row.agreed += 1
-                elif _ours(trial) and (reason := _reason(pairing, trial, theirs)):
+                elif _ours(judgement) and (reason := _reason(pairing, judgement, theirs)):
                     row.deliberate += 1
                     differing[case] = reason
                 else:
-                    result.disagree(row, case, _ours(trial), theirs, **inputs)
+                    result.disagree(row, case, _ours(judgement), theirs, **inputs)
         for reason in differing.values():
             by_function = result.differences.setdefault(reason, {})
             by_function[pairing.function] = by_function.get(pairing.function, 0) + 1

@@ -14,11 +14,12 @@ from curveproof.conformance.comparison.libsodium.paths import (
 )
 from curveproof.engine.arithmetic import engine_for
 from curveproof.engine.curves import Curve, Point
-from curveproof.vectors.operands import read_raw_point
+from curveproof.vectors.judging.judgement import Judge, Judgement, Output, Steps
+from curveproof.vectors.judging.operands import read_raw_point
+from curveproof.vectors.judging.requests import mul_base
 from curveproof.vectors.operations import find_operation
 from curveproof.vectors.operations.eddsa import expand
 from curveproof.vectors.operations.xdh import clamp
-from curveproof.vectors.trial import Judge, Output, Steps, Trial, mul_base
 
 BASE_U = (9).to_bytes(32, "little")
 
@@ -54,32 +55,32 @@ def _judge(curve: Curve, op: str) -> Judge:
     return find_operation(curve, op).judge
 
 
-def x25519_base(trial: Trial, private: bytes) -> Steps[Output]:
-    return _judge(MONTGOMERY, "xdh")(trial, private, BASE_U)
+def x25519_base(judgement: Judgement, private: bytes) -> Steps[Output]:
+    return _judge(MONTGOMERY, "xdh")(judgement, private, BASE_U)
 
 
-def _clamped(trial: Trial, k: bytes) -> bytes:
-    trial.note("zero-scalar", not any(k))
+def _clamped(judgement: Judgement, k: bytes) -> bytes:
+    judgement.note("zero-scalar", not any(k))
     return clamp(MONTGOMERY, int.from_bytes(k)).to_bytes(32)
 
 
-def clamped_mul(trial: Trial, k: bytes, p: bytes) -> Steps[Output]:
-    return _judge(EDWARDS, "mul")(trial, _clamped(trial, k), p)
+def clamped_mul(judgement: Judgement, k: bytes, p: bytes) -> Steps[Output]:
+    return _judge(EDWARDS, "mul")(judgement, _clamped(judgement, k), p)
 
 
-def clamped_mul_base(trial: Trial, k: bytes) -> Steps[Output]:
-    return _judge(EDWARDS, "mul_base")(trial, _clamped(trial, k))
+def clamped_mul_base(judgement: Judgement, k: bytes) -> Steps[Output]:
+    return _judge(EDWARDS, "mul_base")(judgement, _clamped(judgement, k))
 
 
 def _u(point: Point) -> bytes:
     return EDWARDS.x_bytes(engine_for(EDWARDS).run("to_montgomery", p=[point])[0])[::-1]
 
 
-def convert_public(trial: Trial, p: bytes) -> Steps[Output]:
-    return _u((yield from read_raw_point(trial, p)))
+def convert_public(judgement: Judgement, p: bytes) -> Steps[Output]:
+    return _u((yield from read_raw_point(judgement, p)))
 
 
-def convert_secret(trial: Trial, private: bytes) -> Steps[Output]:
+def convert_secret(judgement: Judgement, private: bytes) -> Steps[Output]:
     """The X25519 secret key, then its public key."""
     secret = expand(EDWARDS, private)[0]
     return secret.to_bytes(32, "little") + _u((yield mul_base(secret % EDWARDS.order)))

@@ -13,8 +13,9 @@ from curveproof.conformance.adapters.support.routing import (
 from curveproof.engine.arithmetic import Algorithm, engine_for
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.curves import EVEN, REJECTED, Curve, Point
-from curveproof.vectors.algebra import inverse
-from curveproof.vectors.trial import Inputs, Request
+from curveproof.vectors.judging.judgement import Inputs
+from curveproof.vectors.judging.requests import Request
+from curveproof.vectors.search.algebra import inverse
 
 MONTGOMERY, EDWARDS, WEIERSTRASS = map(find_curve, ("curve25519", "edwards25519", "wei25519"))
 P = MONTGOMERY.field.p

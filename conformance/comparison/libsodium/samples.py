@@ -7,11 +7,11 @@ from curveproof.conformance.run.cases import CaseSource
 from curveproof.conformance.run.plan import Plan
 from curveproof.engine.arithmetic import engine_for
 from curveproof.engine.curves import Curve
+from curveproof.vectors.encodings.points import encode_point
+from curveproof.vectors.judging.judgement import Inputs, judge_all
 from curveproof.vectors.operations import find_operation
 from curveproof.vectors.operations.eddsa import judge_public, judge_sign
-from curveproof.vectors.points import encode_point
-from curveproof.vectors.randomness import Stream
-from curveproof.vectors.trial import Inputs, judge_all
+from curveproof.vectors.search.randomness import Stream
 
 Sample = tuple[str, Inputs]
 

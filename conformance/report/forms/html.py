@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from curveproof.conformance.report.model import Report
 from curveproof.conformance.text import printable
-from curveproof.vectors.flags import FLAGS
+from curveproof.vectors.judging.flags import FLAGS
 
 SHOWN_FAILURES = 200
 TEMPLATES = Path(__file__).with_name("templates")

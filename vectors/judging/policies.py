@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from curveproof.engine.errors import CurveproofError, NotFoundError
-from curveproof.vectors.flags import FLAGS, Verdict
+from curveproof.vectors.judging.flags import FLAGS, Verdict
 
 Rules = Mapping[str, Verdict]
 CHOICES: Rules = {"accept": "valid", "reject": "invalid"}

@@ -1,4 +1,4 @@
-"""The tools with which a family looks for inputs, and an operation poses them."""
+"""The tools with which a family looks for inputs, and an operation builds them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from curveproof.engine.curves import AFFINE, EVEN, Curve, Model, Point
 from curveproof.engine.fields import Element, Gaussian, byte_length, parts
-from curveproof.vectors import trial
-from curveproof.vectors.algebra import inverse, is_square
-from curveproof.vectors.digests import digest_of, usual_hash
-from curveproof.vectors.points import encode_point
-from curveproof.vectors.probes import Message, Probe
-from curveproof.vectors.randomness import Stream
+from curveproof.vectors.encodings.digests import digest_of, usual_hash
+from curveproof.vectors.encodings.points import encode_point
+from curveproof.vectors.judging import requests
+from curveproof.vectors.search.algebra import inverse, is_square
+from curveproof.vectors.search.probes import Message, Probe
+from curveproof.vectors.search.randomness import Stream
 
 T = TypeVar("T")
 
@@ -39,75 +39,75 @@ def _other_squared(curve: Curve, u: Element) -> Element:
 
 
 class PostponedError(Exception):
-    """A patient kit lacks the answer to the request that is the argument."""
+    """A patient context lacks the answer to the request that is the argument."""
 
 
-class Workshop:
+class SearchCache:
     """What the suites of one curve and seed share, so that it is computed once."""
 
     def __init__(self, curve: Curve, seed: str) -> None:
         self.curve = curve
         self.seed = seed
-        self.answers: trial.Answers = {}
+        self.answers: requests.Answers = {}
         self.logs: dict[Point, int] = {}  # of the multiples of G made so far
         self.made: dict[Any, Any] = {}
 
-    def kit(self, label: str, patient: bool = False) -> "Kit":
+    def context(self, label: str, patient: bool = False) -> "SearchContext":
         """Each family and case has its own stream, so adding one changes no other."""
-        return Kit(self, Stream(self.seed, self.curve.name, label), patient)
+        return SearchContext(self, Stream(self.seed, self.curve.name, label), patient)
 
-    def once(self, label: str, make: Callable[["Kit"], T]) -> T:
+    def once(self, label: str, make: Callable[["SearchContext"], T]) -> T:
         if (label, make) not in self.made:
-            self.made[label, make] = make(self.kit(label))
+            self.made[label, make] = make(self.context(label))
         made: T = self.made[label, make]
         return made
 
-    def batched(self, jobs: Sequence[tuple[str, Callable[["Kit"], T]]]) -> list[T]:
-        """Runs each job with its label's kit, and the multiplications of all in batches.
+    def batched(self, jobs: Sequence[tuple[str, Callable[["SearchContext"], T]]]) -> list[T]:
+        """Runs each job with its label's context, and the multiplications of all in batches.
 
         A job that needs a product is dropped, and run again from its start once that is known.
         """
         done: dict[int, T] = {}
         while len(done) < len(jobs):
-            requests = []
+            pending = []
             for index, (label, job) in enumerate(jobs):
                 try:
                     if index not in done:
-                        done[index] = job(self.kit(label, patient=True))
+                        done[index] = job(self.context(label, patient=True))
                 except PostponedError as postponed:
-                    requests.append(postponed.args[0])
-            trial.answer(self.curve, requests, self.answers)
+                    pending.append(postponed.args[0])
+            requests.answer(self.curve, pending, self.answers)
         return [done[index] for index in range(len(jobs))]
 
     @cached_property
     def pool(self) -> list[Point]:
-        kit = self.kit("pool")
-        return [kit.mul_base(kit.scalar()) for _ in range(POOL_SIZE)]
+        ctx = self.context("pool")
+        return [ctx.mul_base(ctx.scalar()) for _ in range(POOL_SIZE)]
 
 
-workshop_for = lru_cache(maxsize=2)(Workshop)
+search_cache_for = lru_cache(maxsize=2)(SearchCache)
 
 
-class Kit:
+class SearchContext:
     """On a Montgomery curve points have an x only, and can be multiplied but not added."""
 
-    def __init__(self, shop: Workshop, rng: Stream, patient: bool = False) -> None:
+    def __init__(self, cache: SearchCache, rng: Stream, patient: bool = False) -> None:
         self.patient = patient
-        self.shop = shop
-        self.curve = shop.curve
-        self.field = shop.curve.field
-        self.n = shop.curve.order
+        self.cache = cache
+        self.curve = cache.curve
+        self.field = cache.curve.field
+        self.n = cache.curve.order
         self.rng = rng
 
-    def run(self, request: trial.Request) -> Point:
-        if request not in self.shop.answers:
+    def run(self, request: requests.Request) -> Point:
+        if request not in self.cache.answers:
             if self.patient and request[0] in WORTH_A_BATCH:
                 raise PostponedError(request)
-            trial.answer(self.curve, [request], self.shop.answers)
-        return self.shop.answers[request]
+            requests.answer(self.curve, [request], self.cache.answers)
+        return self.cache.answers[request]
 
-    def product(self, k: int, point: Point) -> trial.Request:
-        return (trial.ladder if self.curve.model is Model.MONTGOMERY else trial.mul)(k, point)
+    def product(self, k: int, point: Point) -> requests.Request:
+        return (requests.ladder if self.curve.model is Model.MONTGOMERY else requests.mul)(k, point)
 
     def mul(self, k: int, point: Point) -> Point:
         return self.run(self.product(k, point))
@@ -116,8 +116,8 @@ class Kit:
         if self.curve.model is Model.MONTGOMERY:
             point = self.mul(k % self.n, self.curve.generator)
         else:
-            point = self.run(trial.mul_base(k % self.n))
-        self.shop.logs[point] = k % self.n
+            point = self.run(requests.mul_base(k % self.n))
+        self.cache.logs[point] = k % self.n
         return point
 
     def divide(self, point: Point, k: int) -> Point:
@@ -129,10 +129,10 @@ class Kit:
         return top * inverse(bottom, self.n) % self.n
 
     def add(self, p: Point, q: Point) -> Point:
-        return self.run(trial.add(p, q))
+        return self.run(requests.add(p, q))
 
     def negate(self, point: Point) -> Point:
-        return self.run(trial.sub(self.curve.neutral, point))
+        return self.run(requests.sub(self.curve.neutral, point))
 
     def in_subgroup(self, point: Point) -> bool:
         return self.curve.cofactor == 1 or self.mul(self.n, point) == self.curve.neutral
@@ -145,7 +145,7 @@ class Kit:
         if curve.model is Model.MONTGOMERY:
             return curve.point(u)
         x, y = (0, u) if curve.model is Model.EDWARDS else (u, 0)
-        point = self.run(trial.decode(curve.point(x, y, tag)))
+        point = self.run(requests.decode(curve.point(x, y, tag)))
         return point if point[0] == AFFINE else None
 
     def x(self, point: Point) -> int:
@@ -176,16 +176,16 @@ class Kit:
         return first((None if self.lift(u) else u for u in self.elements()), 2)
 
     def subgroup_point(self) -> Point:
-        """One of a few random ones, whose logarithms are in `shop.logs`."""
-        return self.rng.choice(self.shop.pool[::2])
+        """One of a few random ones, whose logarithms are in `cache.logs`."""
+        return self.rng.choice(self.cache.pool[::2])
 
     def other_point(self) -> Point:
         """As `subgroup_point`, but never one of those."""
-        return self.rng.choice(self.shop.pool[1::2])
+        return self.rng.choice(self.cache.pool[1::2])
 
     def log(self, point: Point) -> int | None:
         """Of a point that `subgroup_point` or `other_point` gave."""
-        return self.shop.logs[point] if point in self.shop.pool else None
+        return self.cache.logs[point] if point in self.cache.pool else None
 
     def message(self, hash_name: str = "", size: int = 12) -> Message:
         hash_name, msg = hash_name or usual_hash(self.curve), self.rng.take(size)

@@ -3,30 +3,32 @@
 from typing import Literal
 
 from curveproof.engine.curves import AFFINE, EVEN, INFINITY, REJECTED, Curve, Model, Point
-from curveproof.vectors.points import encode_point, origin_is_infinity, read_point
-from curveproof.vectors.trial import RejectedError, Steps, Trial, decode, ladder, mul
-from curveproof.vectors.twists import twist_cofactor
+from curveproof.vectors.encodings.points import encode_point, origin_is_infinity
+from curveproof.vectors.judging.judgement import Judgement, RejectedError, Steps
+from curveproof.vectors.judging.points import read_point
+from curveproof.vectors.judging.requests import decode, ladder, mul
+from curveproof.vectors.judging.twists import twist_cofactor
 
 Order = Literal["prime", "small", "mixed"]
 AFFINE_TAG, EVEN_TAG = bytes([AFFINE]), bytes([EVEN])
 
 
-def read_scalar(trial: Trial, data: bytes) -> int:
+def read_scalar(judgement: Judgement, data: bytes) -> int:
     k = int.from_bytes(data)
-    trial.note("zero-scalar", k == 0)
-    trial.note("unreduced-scalar", k >= trial.curve.order)
-    trial.note("oversize-scalar", len(data) > trial.curve.scalar_size)
+    judgement.note("zero-scalar", k == 0)
+    judgement.note("unreduced-scalar", k >= judgement.curve.order)
+    judgement.note("oversize-scalar", len(data) > judgement.curve.scalar_size)
     return k
 
 
-def read_private_key(trial: Trial, data: bytes) -> int:
-    curve, k = trial.curve, int.from_bytes(data)
+def read_private_key(judgement: Judgement, data: bytes) -> int:
+    curve, k = judgement.curve, int.from_bytes(data)
     if len(data) > curve.scalar_size:
-        trial.note("oversize-scalar")
+        judgement.note("oversize-scalar")
     if not 0 < k < curve.order:
         if k % curve.order == 0:
             raise RejectedError("zero-private-key")
-        trial.note("unreduced-private-key")
+        judgement.note("unreduced-private-key")
     return k
 
 
@@ -46,23 +48,27 @@ def order_of(curve: Curve, point: Point, x_only: bool = False) -> Steps[Order]:
     return "small" if (yield multiple(curve.cofactor, point)) == curve.neutral else "mixed"
 
 
-def read_raw_point(trial: Trial, data: bytes, out_of_range: str = "non-canonical") -> Steps[Point]:
-    point = yield from read_point(trial, data, out_of_range)
-    if point == trial.curve.neutral:
-        trial.note("infinity-input")
+def read_raw_point(
+    judgement: Judgement, data: bytes, out_of_range: str = "non-canonical"
+) -> Steps[Point]:
+    point = yield from read_point(judgement, data, out_of_range)
+    if point == judgement.curve.neutral:
+        judgement.note("infinity-input")
     else:
-        order = yield from order_of(trial.curve, point)
-        trial.note(f"{order}-order", order != "prime")
+        order = yield from order_of(judgement.curve, point)
+        judgement.note(f"{order}-order", order != "prime")
     return point
 
 
-def read_weierstrass_key(trial: Trial, data: bytes, outside: str) -> Steps[Point]:
+def read_weierstrass_key(judgement: Judgement, data: bytes, outside: str) -> Steps[Point]:
     """`outside` is the flag for a key outside the subgroup."""
-    point = yield from read_point(trial, data, "coordinate-out-of-range")
-    if point == trial.curve.infinity:
+    point = yield from read_point(judgement, data, "coordinate-out-of-range")
+    if point == judgement.curve.infinity:
         raise RejectedError("infinity-key")
-    if trial.curve.cofactor > 1:
-        trial.note(outside, (yield mul(trial.curve.order, point)) != trial.curve.infinity)
+    if judgement.curve.cofactor > 1:
+        judgement.note(
+            outside, (yield mul(judgement.curve.order, point)) != judgement.curve.infinity
+        )
     return point
 
 
@@ -70,23 +76,23 @@ def has_encoding(curve: Curve, point: Point) -> bool:
     return point[0] != INFINITY or curve.model is not Model.EDWARDS
 
 
-def raw_result(trial: Trial, point: Point) -> bytes:
-    curve = trial.curve
+def raw_result(judgement: Judgement, point: Point) -> bytes:
+    curve = judgement.curve
     if not has_encoding(curve, point):
         raise RejectedError("no-encoding")
     if point == curve.neutral:
-        trial.note("infinity-result")
+        judgement.note("infinity-result")
         if origin_is_infinity(curve):
-            trial.also.append(curve.origin)
+            judgement.also.append(curve.origin)
     return encode_point(curve, point)
 
 
-def read_x(trial: Trial, data: bytes) -> Point:
-    curve = trial.curve
+def read_x(judgement: Judgement, data: bytes) -> Point:
+    curve = judgement.curve
     if len(data) != curve.field.size:
         raise RejectedError("malformed")
     if not curve.field.is_canonical(data):
-        trial.note("non-canonical-x" if curve.model is Model.MONTGOMERY else "non-canonical")
+        judgement.note("non-canonical-x" if curve.model is Model.MONTGOMERY else "non-canonical")
     return AFFINE_TAG + data + bytes(len(data))
 
 
@@ -95,10 +101,10 @@ def is_on_twist(point: Point) -> Steps[bool]:
     return (yield decode(EVEN_TAG + point[1:]))[0] == REJECTED
 
 
-def order_on_x_line(trial: Trial, point: Point) -> Steps[Order]:
+def order_on_x_line(judgement: Judgement, point: Point) -> Steps[Order]:
     """On a Montgomery curve. Notes a twist point, and tells only whether its order is small."""
-    curve = trial.curve
+    curve = judgement.curve
     if not (yield from is_on_twist(point)):
         return (yield from order_of(curve, point, x_only=True))
-    trial.note("twist")
+    judgement.note("twist")
     return "small" if (yield ladder(twist_cofactor(curve), point)) == curve.infinity else "prime"

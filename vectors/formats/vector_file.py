@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from curveproof.vectors.documents import Hex, Text, Value
-from curveproof.vectors.flags import Verdict
+from curveproof.vectors.encodings.documents import Hex, Text, Value
+from curveproof.vectors.judging.flags import Verdict
 
 
 class Case(BaseModel):

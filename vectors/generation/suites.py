@@ -1,28 +1,28 @@
-"""Builds a suite: every family's probes, posed for one operation and judged by it."""
+"""Builds a suite: every family's probes, built for one operation and judged by it."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
 
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import CurveproofError, NotFoundError
-from curveproof.vectors.cases import case_from
-from curveproof.vectors.collector import collector_paused
 from curveproof.vectors.families import all_families
-from curveproof.vectors.files import VectorFile
-from curveproof.vectors.flags import FLAGS
 from curveproof.vectors.formats import find_format
-from curveproof.vectors.kit import Kit, Workshop, workshop_for
+from curveproof.vectors.formats.cases import case_from
+from curveproof.vectors.formats.vector_file import VectorFile
+from curveproof.vectors.generation.garbage_collector import collector_paused
+from curveproof.vectors.judging.flags import FLAGS
+from curveproof.vectors.judging.judgement import Inputs, judge_all
+from curveproof.vectors.judging.policies import DEFAULT_POLICY, Policy
 from curveproof.vectors.operations import (
+    InputBuilder,
     Operation,
-    Way,
     check_operation_name,
     find_operation,
     operations_on,
 )
-from curveproof.vectors.policies import DEFAULT_POLICY, Policy
-from curveproof.vectors.probes import Probe
 from curveproof.vectors.release import RELEASE
-from curveproof.vectors.trial import Inputs, judge_all
+from curveproof.vectors.search.context import SearchCache, SearchContext, search_cache_for
+from curveproof.vectors.search.probes import Probe
 
 MIN_ORDER_BITS = 16
 
@@ -33,22 +33,22 @@ def select_suites(curves: Iterable[Curve], ops: Iterable[str] = ()) -> list[tupl
     return [(c, op) for c in curves for op in operations_on(c) if op in wanted or not wanted]
 
 
-def _pose(way: Way, probe: Probe, kit: Kit) -> Inputs | None:
-    return way.pose(kit, probe)
+def _build(builder: InputBuilder, probe: Probe, ctx: SearchContext) -> Inputs | None:
+    return builder.build(ctx, probe)
 
 
-def _posed(shop: Workshop, op: Operation) -> Iterator[tuple[str, str, Inputs]]:
+def _built_inputs(cache: SearchCache, op: Operation) -> Iterator[tuple[str, str, Inputs]]:
     jobs, comments = [], []
     for family in all_families():
-        ways = [way for way in op.ways if family.gives in way.kinds]
-        for probe in shop.once(family.label, family.probes) if ways else ():
-            for way in ways:
-                name = "/".join(filter(None, (family.name, probe.name, way.suffix)))
-                jobs.append((name, partial(_pose, way, probe)))
-                comments.append(f"{probe.comment} {way.remark}".rstrip())
-    for (name, _), comment, inputs in zip(jobs, comments, shop.batched(jobs), strict=True):
+        builders = [builder for builder in op.builders if family.gives in builder.kinds]
+        for probe in cache.once(family.label, family.probes) if builders else ():
+            for builder in builders:
+                name = "/".join(filter(None, (family.name, probe.name, builder.suffix)))
+                jobs.append((name, partial(_build, builder, probe)))
+                comments.append(f"{probe.comment} {builder.remark}".rstrip())
+    for (name, _), comment, inputs in zip(jobs, comments, cache.batched(jobs), strict=True):
         if inputs:
-            yield f"{shop.curve.name}/{op.name}/{name}", comment, inputs
+            yield f"{cache.curve.name}/{op.name}/{name}", comment, inputs
 
 
 @collector_paused()
@@ -61,13 +61,15 @@ def build_suite(
             f"{curve.name} is too small for vectors: its order has {curve.order.bit_length()} bits,"
             f" and the families need {MIN_ORDER_BITS}"
         )
-    operation, shop = find_operation(curve, op), workshop_for(curve, seed)
-    posed = list(_posed(shop, operation))
-    trials = judge_all(curve, operation.judge, (inputs for _, _, inputs in posed), shop.answers)
+    operation, cache = find_operation(curve, op), search_cache_for(curve, seed)
+    built = list(_built_inputs(cache, operation))
+    judgements = judge_all(
+        curve, operation.judge, (inputs for _, _, inputs in built), cache.answers
+    )
     tests = [
-        case_from(*case, trial, policy)
-        for case, trial in zip(posed, trials, strict=True)
-        if not trial.doubt
+        case_from(*case, judgement, policy)
+        for case, judgement in zip(built, judgements, strict=True)
+        if not judgement.doubt
     ]
     used = sorted({flag for case in tests for flag in case.flags})
     return VectorFile(

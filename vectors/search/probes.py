@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from curveproof.engine.curves import Point
-from curveproof.vectors.trial import Inputs
+from curveproof.vectors.judging.judgement import Inputs
 
 
 class Kind(Enum):

@@ -1,16 +1,14 @@
-"""From the contract's strings to an operation's inputs, and from a judged trial to a case."""
+"""Converts between a case's text and an operation's inputs and judgement."""
 
 from collections.abc import Mapping
 
-from curveproof.engine.curves import Curve
-from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.digests import HASHES, digest_of
-from curveproof.vectors.documents import BadDocumentError, PastLimitError, hex_bytes
-from curveproof.vectors.files import Case
-from curveproof.vectors.flags import Verdict
-from curveproof.vectors.operations import Operation, find_operation
-from curveproof.vectors.policies import DEFAULT_POLICY, Policy
-from curveproof.vectors.trial import Inputs, Trial, judge_all
+from curveproof.vectors.encodings.digests import HASHES, digest_of
+from curveproof.vectors.encodings.documents import BadDocumentError, PastLimitError, hex_bytes
+from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.judging.flags import Verdict
+from curveproof.vectors.judging.judgement import Inputs, Judgement
+from curveproof.vectors.judging.policies import Policy
+from curveproof.vectors.operations import Operation
 
 MAX_SCALAR_BYTES = 256
 MAX_INPUT_BYTES = 1 << 16
@@ -50,41 +48,26 @@ def has_wrong_digest(given: Mapping[str, str], inputs: Inputs) -> bool:
     return both and read_input("digest", given["digest"]) != inputs["digest"]
 
 
-def outcome(trial: Trial, policy: Policy) -> tuple[Verdict, str | bool | None, list[str]]:
+def outcome(judgement: Judgement, policy: Policy) -> tuple[Verdict, str | bool | None, list[str]]:
     """A case's `result`, `out` and `also`."""
-    result, out = policy.verdict(trial.flags), trial.out
+    result, out = policy.verdict(judgement.flags), judgement.out
     if result == "invalid":
         return result, None, []
-    others = dict.fromkeys(trial.also) if result == "acceptable" else ()
+    others = dict.fromkeys(judgement.also) if result == "acceptable" else ()
     also = [value.hex() for value in others if value != out]
     return result, out.hex() if isinstance(out, bytes) else out, also
 
 
-def case_from(case_id: str, comment: str, inputs: Inputs, trial: Trial, policy: Policy) -> Case:
-    result, out, also = outcome(trial, policy)
+def case_from(
+    case_id: str, comment: str, inputs: Inputs, judgement: Judgement, policy: Policy
+) -> Case:
+    result, out, also = outcome(judgement, policy)
     return Case(
         id=case_id,
         comment=comment,
-        flags=sorted(trial.flags),
+        flags=sorted(judgement.flags),
         result=result,
         inputs={name: v.decode() if name == "hash" else v.hex() for name, v in inputs.items()},
         out=out,
         also=also or None,
     )
-
-
-def compute_case(
-    curve: Curve, op: str, given: Mapping[str, str], policy: Policy = DEFAULT_POLICY
-) -> Case:
-    """One operation on the contract's inputs. `digest` may be left out where `msg` is given."""
-    operation = find_operation(curve, op)
-    if unknown := set(given) - set(operation.inputs):
-        takes = ", ".join(operation.inputs)
-        raise BadDocumentError(f"{op} has no input {min(unknown)[:40]!r}; it takes {takes}")
-    inputs = read_inputs(operation, given)
-    if has_wrong_digest(given, inputs):
-        raise BadDocumentError("digest is not the hash of msg")
-    [trial] = judge_all(curve, operation.judge, [inputs])
-    if trial.doubt:
-        raise CurveproofError(f"cannot be judged: {trial.doubt}")
-    return case_from(f"{curve.name}/{op}/given", "", inputs, trial, policy)

@@ -1,0 +1,1 @@
+"""Builds suites from families and operations, and writes them out."""

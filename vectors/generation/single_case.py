@@ -1,0 +1,29 @@
+"""Judges one case whose inputs the user gives."""
+
+from collections.abc import Mapping
+
+from curveproof.engine.curves import Curve
+from curveproof.engine.errors import CurveproofError
+from curveproof.vectors.encodings.documents import BadDocumentError
+from curveproof.vectors.formats.cases import case_from, has_wrong_digest, read_inputs
+from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.judging.judgement import judge_all
+from curveproof.vectors.judging.policies import DEFAULT_POLICY, Policy
+from curveproof.vectors.operations import find_operation
+
+
+def compute_case(
+    curve: Curve, op: str, given: Mapping[str, str], policy: Policy = DEFAULT_POLICY
+) -> Case:
+    """One operation on the contract's inputs. `digest` may be left out where `msg` is given."""
+    operation = find_operation(curve, op)
+    if unknown := set(given) - set(operation.inputs):
+        takes = ", ".join(operation.inputs)
+        raise BadDocumentError(f"{op} has no input {min(unknown)[:40]!r}; it takes {takes}")
+    inputs = read_inputs(operation, given)
+    if has_wrong_digest(given, inputs):
+        raise BadDocumentError("digest is not the hash of msg")
+    [judgement] = judge_all(curve, operation.judge, [inputs])
+    if judgement.doubt:
+        raise CurveproofError(f"cannot be judged: {judgement.doubt}")
+    return case_from(f"{curve.name}/{op}/given", "", inputs, judgement, policy)

@@ -1,0 +1,1 @@
+"""Derives a case's flags, output and verdict from its inputs alone."""
