@@ -7,8 +7,8 @@ from curveproof.vectors.generation.suites import build_suite
 from curveproof.vectors.operations import operations_on
 from tests.released.pins import check_suite, read_pins, released_ids
 from tests.vectors.suite_cache import suite
-from tests.vectors.test_contract_agreement import SAMPLE as JUDGED_AGAIN
-from tests.vectors.test_contract_agreement import disagreements
+from tests.vectors.test_textbook_agreement import SAMPLE as JUDGED_AGAIN
+from tests.vectors.test_textbook_agreement import disagreements
 
 PINS = read_pins()
 SAMPLE = [

@@ -9,8 +9,6 @@ import pytest
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.vectors.generation.suites import build_suite
 from curveproof.vectors.operations import operations_on
-from curveproof.vectors.generation.suites import build_suite
-from tests.support import thorough_unless
 from tests.vectors.small_curves import SMALL_CURVES
 from tests.vectors.textbook_judge import Judge
 

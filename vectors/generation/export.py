@@ -9,8 +9,8 @@ from pathlib import Path
 
 from curveproof.engine.curves import Curve
 from curveproof.vectors.formats import find_format
-from curveproof.vectors.judging.policies import Policy
 from curveproof.vectors.generation.suites import render_suite
+from curveproof.vectors.judging.policies import Policy
 from curveproof.vectors.workers import WorkerPool
 
 MAX_WORKERS = 4  # each takes about 100 MB
