@@ -71,7 +71,9 @@ class Vector:
         results = _adapter(function, self._suite, rejections).answer(request)["results"]
         [answer] = judge_suite(curve, op, [self._case], results)
         if answer.failed:
-            facts = self._case.model_dump_json(indent=1, exclude_none=True)
+            facts = self._case.model_dump_json(
+                indent=1, exclude_none=True, include=set(Case.model_fields)
+            )
             raise AssertionError(f"{self.id} is {self.result}, but got {answer.got}\n{facts}")
 
 

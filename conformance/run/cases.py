@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -15,13 +15,14 @@ from curveproof.conformance.run import cache
 from curveproof.conformance.run.plan import Plan, Suite
 from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.formats.vector_file import Case
-from curveproof.vectors.generation.suites import build_suite
+from curveproof.vectors.generation.suites import GeneratedCase, generate_cases
 from curveproof.vectors.workers import WorkerDiedError, WorkerPool
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-CASES = TypeAdapter(list[Case])
+# The cache keeps what each case was built to find, for diagnosis.
+CASES: TypeAdapter[Any] = TypeAdapter(list[GeneratedCase])
 
 
 def in_order(submit: Callable[[T], Future[R]], items: Iterable[T], ahead: int) -> Iterator[R]:
@@ -76,7 +77,7 @@ class CaseSource:
     def _json(self, suite: Suite) -> bytes:
         entry = self._entry(suite)
         if (data := cache.read(entry)) is None:
-            cases = build_suite(*suite, self._plan.seed, self._plan.rules()).tests
+            cases = generate_cases(*suite, self._plan.seed, self._plan.rules())
             data = CASES.dump_json(cases, exclude_none=True)
             if self._keep:
                 cache.write(entry, data)

@@ -11,6 +11,7 @@ from curveproof.engine.curves import Curve
 from curveproof.vectors.discovery import import_all
 from curveproof.vectors.search.context import SearchCache, SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
+from curveproof.vectors.search.targets import Target
 
 Search = Callable[[SearchContext], Iterator[Probe]]
 
@@ -21,9 +22,11 @@ class Family:
     gives: Kind
     search: Search
     seeded: bool = True
+    target: Target | None = None
 
     @property
     def label(self) -> str:
+        """Names the family's random stream, so renaming a family or a kind changes inputs."""
         return f"{self.name} {self.gives.name}"
 
     def probes(self, ctx: SearchContext) -> list[Probe]:
@@ -35,10 +38,20 @@ def _for_every_seed(search: Search, curve: Curve) -> tuple[Probe, ...]:
     return tuple(search(SearchCache(curve, "").context("")))
 
 
-def family(gives: Kind, name: str = "", seeded: bool = True) -> Callable[[Search], Family]:
-    """Families that give different kinds may share a `name`. One that is not `seeded` makes no
-    free choice, so the rounds of a soak share its probes."""
-    return lambda search: Family(name or search.__name__.replace("_", "-"), gives, search, seeded)
+def family(
+    gives: Kind, name: str = "", seeded: bool = True, target: Target | None = None
+) -> Callable[[Search], Family]:
+    """Makes a family of a function that yields probes of the kind `gives`.
+
+    `name` is the function's unless given; families that give different kinds may share one.
+    A family that is not `seeded` makes no free choice, so the rounds of a soak share its probes.
+    `target` is that of every probe that states none of its own.
+    """
+
+    def decorate(search: Search) -> Family:
+        return Family(name or search.__name__.replace("_", "-"), gives, search, seeded, target)
+
+    return decorate
 
 
 @cache

@@ -13,6 +13,7 @@ from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.lattices import reduced_lattice
 from curveproof.vectors.search.patterns import ones
 from curveproof.vectors.search.probes import Kind, Probe
+from curveproof.vectors.search.targets import Target
 
 
 def eigenvalues(curve: Curve) -> list[int]:
@@ -59,7 +60,7 @@ def _edges(ctx: SearchContext, lattice: Lattice) -> Iterator[tuple[str, str, int
         yield name, f"is of the shape {name}", a, b
 
 
-@family(Kind.SCALAR)
+@family(Kind.SCALAR, target=Target.DECOMPOSITION)
 def decomposition(ctx: SearchContext) -> Iterator[Probe]:
     curve, n = ctx.curve, ctx.n
     for root in eigenvalues(curve)[:1]:
@@ -87,7 +88,7 @@ def _twist_zeros(curve: Curve) -> Iterator[tuple[int, int]]:
             yield k, l
 
 
-@family(Kind.HALVES)
+@family(Kind.HALVES, target=Target.DECOMPOSITION)
 def halves(ctx: SearchContext) -> Iterator[Probe]:
     curve, top = ctx.curve, 1 << 127
     draw = top | ctx.rng.bits(127)

@@ -8,6 +8,7 @@ from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.patterns import ones
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.recodings import WINDOWS, Digits
+from curveproof.vectors.search.targets import Target
 
 Pair = tuple[int, int]  # multiples of G and of Q
 
@@ -23,6 +24,13 @@ def small_relations(ctx: SearchContext) -> dict[str, int]:
     return logs | {f"minus-{name}": -log for name, log in logs.items()}
 
 
+def relation_target(ctx: SearchContext, log: int, cancels: bool = False) -> Target:
+    """What [k]G + [l]Q meets when Q is [log]G. `cancels` says that terms of the two cancel."""
+    if abs(log) in eigenvalues(ctx.curve):
+        return Target.RELATED_Y
+    return Target.INFINITY_PARTWAY if cancels else Target.DOUBLING_PARTWAY
+
+
 @family(Kind.SUM)
 def related_point(ctx: SearchContext) -> Iterator[Probe]:
     n = ctx.n
@@ -32,10 +40,13 @@ def related_point(ctx: SearchContext) -> Iterator[Probe]:
         scalars = {"random": (k, ctx.scalar()), "equal": (k, k), "equal-top": (k, (k ^ low) % n)}
         scalars |= {"ones": (1, 1), "cancel": (-k * log % n, k), "double": (k * log % n, k)}
         for shape, (a, b) in scalars.items():
-            yield Probe(f"{name}/{shape}", f"Q is [{name}]G; the scalars are {shape}.", a, b, point)
+            cancels = shape == "cancel" or (log < 0 and shape in ("equal", "equal-top", "ones"))
+            comment = f"Q is [{name}]G; the scalars are {shape}."
+            target = relation_target(ctx, log, cancels)
+            yield Probe(f"{name}/{shape}", comment, a, b, point, target=target)
 
 
-@family(Kind.SUM)
+@family(Kind.SUM, target=Target.SCALAR_EDGE)
 def uneven_scalars(ctx: SearchContext) -> Iterator[Probe]:
     n = ctx.n
     sizes = {"zero": 0, "one": 1, "word": ctx.rng.bits(64) % n, "full": ctx.scalar(), "top": n - 1}
@@ -47,11 +58,17 @@ def uneven_scalars(ctx: SearchContext) -> Iterator[Probe]:
 
 
 def _meeting(
-    ctx: SearchContext, name: str, comment: str, scalars: Pair, total: Pair, term: Pair
+    ctx: SearchContext,
+    name: str,
+    comment: str,
+    scalars: Pair,
+    total: Pair,
+    term: Pair,
+    target: Target = Target.DOUBLING_PARTWAY,
 ) -> Probe:
     """With the Q that makes `total` equal to `term`."""
     log = ctx.ratio(term[0] - total[0], total[1] - term[1])
-    return Probe(name, comment, *scalars, ctx.mul_base(log))
+    return Probe(name, comment, *scalars, ctx.mul_base(log), target=target)
 
 
 def _around(ctx: SearchContext, bits: int, position: int, digit: int) -> tuple[int, int]:
@@ -90,7 +107,15 @@ def lone_digit(ctx: SearchContext) -> Iterator[Probe]:
                 yield _meeting(ctx, f"{name}/doubling", f"{comment} doubles.", (k, l), total, term)
                 opposite = -term[0], -term[1]
                 comment += " gives infinity."
-                yield _meeting(ctx, f"{name}/infinity", comment, (k, l), total, opposite)
+                yield _meeting(
+                    ctx,
+                    f"{name}/infinity",
+                    comment,
+                    (k, l),
+                    total,
+                    opposite,
+                    Target.INFINITY_PARTWAY,
+                )
 
 
 def _above(digits: Digits, position: int) -> int:
@@ -113,4 +138,6 @@ def interleaved_digit(ctx: SearchContext) -> Iterator[Probe]:
             yield _meeting(ctx, label, comment, (k, l), total, (0, term) if side else (term, 0))
         total = _above(both[0], at - 1), _above(both[1], at - 1)
         comment = f"Interleaving {window.label} digits, the sum is infinity partway."
-        yield _meeting(ctx, f"{window.label}/infinity", comment, (k, l), total, (0, 0))
+        yield _meeting(
+            ctx, f"{window.label}/infinity", comment, (k, l), total, (0, 0), Target.INFINITY_PARTWAY
+        )

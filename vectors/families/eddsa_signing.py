@@ -7,6 +7,7 @@ from curveproof.vectors.families.leading_zeros import short_limit
 from curveproof.vectors.operations.eddsa import expand, key_size, wide_scalar
 from curveproof.vectors.search.context import SearchContext, first
 from curveproof.vectors.search.probes import Kind, Probe
+from curveproof.vectors.search.targets import Target
 
 # Around the ends of SHA-512's and SHAKE256's blocks, after each prefix that EdDSA hashes.
 LENGTHS = (0, 1, 11, 12, 13, 31, 32, 47, 48, 63, 64, 65, 68, 69, 70, 79, 80, 95, 96, 97, 128, 1023)
@@ -61,7 +62,7 @@ def private_key(ctx: SearchContext) -> Iterator[Probe]:
         )
 
 
-@family(Kind.EDDSA_MESSAGE)
+@family(Kind.EDDSA_MESSAGE, target=Target.MESSAGE)
 def message(ctx: SearchContext) -> Iterator[Probe]:
     curve, n, size = ctx.curve, ctx.n, key_size(ctx.curve)
     private = ctx.rng.take(size)

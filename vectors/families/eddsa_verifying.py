@@ -12,6 +12,7 @@ from curveproof.vectors.judging.judgement import Inputs
 from curveproof.vectors.operations.eddsa import key_size, respond, wide_scalar
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
+from curveproof.vectors.search.targets import Target
 
 
 class Known(NamedTuple):
@@ -135,7 +136,12 @@ def nearly_true(ctx: SearchContext) -> Iterator[Probe]:
     key, r, size = _known(ctx), _known(ctx), key_size(ctx.curve)
     for bit in sorted({*range(0, 8 * size, 32), *range(8 * size - 8, 8 * size)}):
         signed = respond(ctx, key.data, key.log, _flipped(r.data, bit), r.log, ctx.rng.take(12))
-        yield Probe(f"r-bit-{bit}", f"R is wrong in bit {bit} only.", inputs=signed)
+        yield Probe(
+            f"r-bit-{bit}",
+            f"R is wrong in bit {bit} only.",
+            inputs=signed,
+            target=Target.NEARLY_TRUE_SIGNATURE,
+        )
     signed = respond(ctx, _flipped(key.data, 8 * size - 1), key.log, r.data, r.log, b"")
     yield Probe("key-sign", "The key's sign bit is wrong.", inputs=signed)
     good = _honest(ctx)
@@ -147,10 +153,14 @@ def nearly_true(ctx: SearchContext) -> Iterator[Probe]:
         "negated": ctx.n - s,
         "bit-0": s ^ 1,
     }.items():
-        yield Probe(f"s-{name}", f"S is wrong: {name}.", inputs=_with_s(ctx, good, wrong))
+        target = Target.NEARLY_TRUE_SIGNATURE if name == "bit-0" else None
+        signed = _with_s(ctx, good, wrong)
+        yield Probe(f"s-{name}", f"S is wrong: {name}.", inputs=signed, target=target)
     msg = good["msg"]
     for name, other in {"bit": _flipped(msg, 0), "longer": msg + b"\0", "empty": b""}.items():
-        yield Probe(f"message-{name}", "Another message was signed.", inputs={**good, "msg": other})
+        target = Target.NEARLY_TRUE_SIGNATURE if name == "bit" else None
+        signed = {**good, "msg": other}
+        yield Probe(f"message-{name}", "Another message was signed.", inputs=signed, target=target)
     yield Probe("zeros", "The signature is all zeros.", inputs={**good, "sig": bytes(2 * size)})
 
 

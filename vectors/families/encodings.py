@@ -16,6 +16,7 @@ from curveproof.vectors.families.subgroups import small_points
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.patterns import Depth, ones
 from curveproof.vectors.search.probes import Kind, Probe
+from curveproof.vectors.search.targets import Target
 
 
 def spelled(
@@ -50,7 +51,7 @@ def form(ctx: SearchContext) -> Iterator[Probe]:
             yield Probe(f"hybrid-{name}", "A hybrid point.", p=p, log=log, data=data)
 
 
-@family(Kind.ENCODING)
+@family(Kind.ENCODING, target=Target.FIELD_EDGE)
 def compressed_edge(ctx: SearchContext) -> Iterator[Probe]:
     """Decompression takes a square root, and reads the parity of a fully reduced value."""
     if not _has_compression(ctx):

@@ -10,6 +10,7 @@ from curveproof.vectors.search import combs
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.recodings import WINDOWS, last_additions, top_additions
+from curveproof.vectors.search.targets import Recoding, Target
 
 NEGATED = "This scalar is first replaced by n - k."
 COMBS = {
@@ -18,6 +19,10 @@ COMBS = {
     "all-bits-set": combs.all_bits_set,
     "lim-lee": combs.lim_lee,
 }
+
+
+def _probe(addition: str, method: str, comment: str, k: int, detail: str = "") -> Probe:
+    return Probe(method + detail, comment, k, recoding=Recoding(method, addition))
 
 
 def _first_of_each(probes: Iterator[Probe]) -> Iterator[Probe]:
@@ -30,15 +35,15 @@ def _first_of_each(probes: Iterator[Probe]) -> Iterator[Probe]:
             yield probe
 
 
-@family(Kind.SCALAR, seeded=False)
+@family(Kind.SCALAR, seeded=False, target=Target.RECODING)
 def last_addition(ctx: SearchContext) -> Iterator[Probe]:
     """Among them is the one case that BCLN's Propositions 4 and 6 leave to a complete addition."""
     for window in WINDOWS:
         comment = f"With {window.name} digits of width {window.width}, the last addition doubles."
         for k in last_additions(window, ctx.n):
-            yield Probe(window.label, comment, k)
+            yield _probe("last", window.label, comment, k)
             if window.odd_only and k < ctx.n:
-                yield Probe(f"{window.label}-negated", f"{comment} {NEGATED}", ctx.n - k)
+                yield _probe("last", f"{window.label}-negated", f"{comment} {NEGATED}", ctx.n - k)
 
 
 def _lengthened(ctx: SearchContext) -> Iterator[Probe]:
@@ -47,18 +52,27 @@ def _lengthened(ctx: SearchContext) -> Iterator[Probe]:
         comment = f"with {window.name} digits of width {window.width} an addition doubles."
         for k in last_additions(window, n):
             if k > n:
-                yield Probe(f"{window.label}-plus-n", f"Once n is added, {comment}", k - n)
-            yield Probe(f"{window.label}-negated", f"Once negated, {comment}", abs(n - k))
+                yield _probe(
+                    "lengthened", f"{window.label}-plus-n", f"Once n is added, {comment}", k - n
+                )
+            yield _probe(
+                "lengthened", f"{window.label}-negated", f"Once negated, {comment}", abs(n - k)
+            )
             if window.width < 7:
                 longer = (k << window.step) + 1
-                yield Probe(f"{window.label}-second-last", f"Left unreduced, {comment}", longer)
+                yield _probe(
+                    "lengthened",
+                    f"{window.label}-second-last",
+                    f"Left unreduced, {comment}",
+                    longer,
+                )
         for wraps in (2, 3):
             for k in last_additions(window, n, wraps):
                 padded = f"Once padded to {wraps}n or so, {comment}"
-                yield Probe(f"{window.label}-near-{wraps}n", padded, k % n)
+                yield _probe("lengthened", f"{window.label}-near-{wraps}n", padded, k % n)
 
 
-@family(Kind.SCALAR, seeded=False)
+@family(Kind.SCALAR, seeded=False, target=Target.RECODING)
 def lengthened_addition(ctx: SearchContext) -> Iterator[Probe]:
     """For code that adds n or 2n to make a scalar odd or of fixed length, or does not reduce it."""
     yield from _first_of_each(_lengthened(ctx))
@@ -67,17 +81,18 @@ def lengthened_addition(ctx: SearchContext) -> Iterator[Probe]:
 def _top(ctx: SearchContext) -> Iterator[Probe]:
     for window in WINDOWS:
         for position, k in top_additions(window, ctx.n):
-            name = f"{window.label}-bit-{position}-digit-{k >> position}"
+            place = f"-bit-{position}-digit-{k >> position}"
             comment = (
                 f"Adding {window.name} digits of width {window.width} from right to left, as a"
                 f" fixed-base table does, the addition at bit {position} doubles."
             )
-            yield Probe(name, comment, k)
+            yield _probe("top", window.label, comment, k, place)
             if k < ctx.n:
-                yield Probe(f"{name}-negated", f"{comment} {NEGATED}", ctx.n - k)
+                comment = f"{comment} {NEGATED}"
+                yield _probe("top", window.label, comment, ctx.n - k, f"{place}-negated")
 
 
-@family(Kind.SCALAR, seeded=False)
+@family(Kind.SCALAR, seeded=False, target=Target.RECODING)
 def top_addition(ctx: SearchContext) -> Iterator[Probe]:
     yield from _first_of_each(_top(ctx))
 
@@ -97,13 +112,15 @@ def _combs(ctx: SearchContext) -> Iterator[Probe]:
                     if not k or (k > n and (recode is not combs.lim_lee or comb.tables > 1)):
                         continue
                     column = comb.columns(descending)[-1 - back]
-                    label = f"{name}-{comb.teeth}x{comb.tables}-{comb.spacing}-column-{column}"
+                    method = f"{name}-{comb.teeth}x{comb.tables}-{comb.spacing}"
+                    place = f"-column-{column}"
                     comment = f"In the {name} comb with {shape}, adding column {column} doubles."
-                    yield Probe(label, comment, k)
+                    yield _probe("comb", method, comment, k, place)
                     if recode in (combs.lsb_set, combs.odd_columns):
-                        yield Probe(f"{label}-negated", f"{comment} {NEGATED}", n - k)
+                        comment = f"{comment} {NEGATED}"
+                        yield _probe("comb", method, comment, n - k, f"{place}-negated")
 
 
-@family(Kind.SCALAR, seeded=False)
+@family(Kind.SCALAR, seeded=False, target=Target.RECODING)
 def comb_addition(ctx: SearchContext) -> Iterator[Probe]:
     yield from _first_of_each(_combs(ctx))

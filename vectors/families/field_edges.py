@@ -18,6 +18,7 @@ from curveproof.vectors.search.quantities import (
     reaches_subgroup,
     values,
 )
+from curveproof.vectors.search.targets import Target
 
 RESULT_DEPTHS = {"x": Depth.FULL, "y": Depth.CORE, "xx": Depth.ENDS, "yy": Depth.ENDS}
 
@@ -55,13 +56,13 @@ def edges(ctx: SearchContext, depths: dict[str, Depth], role: str) -> Iterator[P
             yield Probe(f"{name}/{pattern.name}", comment, p=point)
 
 
-@family(Kind.POINT)
+@family(Kind.POINT, target=Target.FIELD_EDGE)
 def input_edge(ctx: SearchContext) -> Iterator[Probe]:
     depths = {name: quantity.depth for name, quantity in quantities(ctx.curve).items()}
     yield from edges(ctx, depths, "At the input")
 
 
-@family(Kind.RESULT)
+@family(Kind.RESULT, target=Target.FIELD_EDGE)
 def result_edge(ctx: SearchContext) -> Iterator[Probe]:
     if reaches_subgroup(ctx.curve):
         edwards = {"x": Depth.WIDE, "y": Depth.WIDE} if ctx.curve.model is Model.EDWARDS else {}
@@ -85,19 +86,22 @@ def _multiples(bits: int) -> Iterator[tuple[str, str, Callable[[int], int]]]:
     yield "before-last-bit", "the last doubling's result", lambda k: k & ~1
 
 
-@family(Kind.MIDWAY)
+@family(Kind.MIDWAY, target=Target.FIELD_EDGE)
 def midway_edge(ctx: SearchContext) -> Iterator[Probe]:
     """Projective coordinates keep a zero zero, so these reach more than affine code."""
     wanted = ("x/lowest", "x/highest", "y/lowest", "tangent/lowest", "x/ones-below")
     depths = {"x": Depth.CORE, "y": Depth.ENDS, "tangent": Depth.ENDS}
     found = edges(ctx, depths, "There") if reaches_subgroup(ctx.curve) else ()
     for probe in (probe for probe in found if probe.name in wanted):
+        target = Target.ZERO_PARTWAY if probe.name in ("x/lowest", "y/lowest") else None
         for name, what, reach in _multiples(ctx.n.bit_length()):
             comment = f"The multiplication passes through {what}. {probe.comment}"
-            yield replace(probe, name=f"{name}/{probe.name}", comment=comment, reach=reach)
+            yield replace(
+                probe, name=f"{name}/{probe.name}", comment=comment, reach=reach, target=target
+            )
 
 
-@family(Kind.OPERANDS)
+@family(Kind.OPERANDS, target=Target.FIELD_EDGE)
 def operand_edge(ctx: SearchContext) -> Iterator[Probe]:
     field, solvers = ctx.field, quantities(ctx.curve)
     # Each gives the second point's coordinate, from the first one's and the wanted value.
@@ -108,17 +112,19 @@ def operand_edge(ctx: SearchContext) -> Iterator[Probe]:
     }
     for index, name in enumerate(name for name in "xy" if name in solvers):
         for relation, (depth, second) in relations.items():
-            slow = slow_inverses(field.p) if (name, relation) == ("x", "difference") else ()
+            slow = tuple(slow_inverses(field.p)) if (name, relation) == ("x", "difference") else ()
             for pattern in (*_affordable(ctx, depth), *slow):
                 p = ctx.subgroup_point()
                 known = ctx.curve.coordinates(p)[index]
                 wanted = (second(known, t) % field.p for t in values(ctx, pattern) if t)
                 if field.p > 2**64 and (q := point_with(ctx, solvers[name].solve, wanted)):
                     comment = f"The {relation} of the two points' {name} {pattern.comment}."
-                    yield Probe(f"{name}-{relation}/{pattern.name}", comment, p=p, q=q)
+                    target = Target.SLOW_INVERSION if pattern in slow else None
+                    label = f"{name}-{relation}/{pattern.name}"
+                    yield Probe(label, comment, p=p, q=q, target=target)
 
 
-@family(Kind.X)
+@family(Kind.X, target=Target.FIELD_EDGE)
 def x_edge(ctx: SearchContext) -> Iterator[Probe]:
     """Exact values, whether the curve or its twist has them."""
     p = ctx.field.p

@@ -12,6 +12,7 @@ from curveproof.vectors.search.context import SearchContext, first
 from curveproof.vectors.search.patterns import ones
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.quantities import point_with, quantities
+from curveproof.vectors.search.targets import Target
 from curveproof.vectors.search.torsion import curve_torsion, shifted
 
 
@@ -52,7 +53,7 @@ def exceptional_sum(ctx: SearchContext) -> Iterator[Probe]:
     yield pair(ctx, "equal-generator", "G + G.", generator, generator)
 
 
-@family(Kind.PAIR)
+@family(Kind.PAIR, target=Target.RELATED_Y)
 def shared_y(ctx: SearchContext) -> Iterator[Probe]:
     """Unified Weierstrass formulas divide by y1 + y2, and sloppy ones test only y1 - y2."""
     curve = ctx.curve
@@ -87,7 +88,7 @@ def _word_masks(bits: int) -> Iterator[tuple[str, str, int]]:
     yield "differ-in-top-bits", "differ only in their highest 16 bits", ~ones(bits - 16)
 
 
-@family(Kind.PAIR)
+@family(Kind.PAIR, target=Target.NEARLY_EQUAL_POINTS)
 def nearly_equal(ctx: SearchContext) -> Iterator[Probe]:
     """A comparison that skips a word takes these for a doubling, or for opposite points."""
     curve, p, solvers = ctx.curve, ctx.field.p, quantities(ctx.curve)
@@ -107,7 +108,7 @@ def nearly_equal(ctx: SearchContext) -> Iterator[Probe]:
                     yield pair(ctx, f"{name}/{form}{label}", comment, point, q)
 
 
-@family(Kind.OPERANDS)
+@family(Kind.OPERANDS, target=Target.SMALL_ORDER_DIFFERENCE)
 def torsion_sum(ctx: SearchContext) -> Iterator[Probe]:
     """RCB's formulas fail on a difference of order 2, and an incomplete Edwards law where the
     sum or the difference is at infinity."""

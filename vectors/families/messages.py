@@ -8,6 +8,7 @@ from curveproof.vectors.search import forging
 from curveproof.vectors.search.context import SearchContext, first
 from curveproof.vectors.search.patterns import Depth, ones, patterns
 from curveproof.vectors.search.probes import Kind, Message, Probe
+from curveproof.vectors.search.targets import Target
 
 # Found by hashing 8-byte counters: one 32-bit word of the SHA-256 is all zeros or all ones.
 SPECIAL_WORDS = {
@@ -81,12 +82,12 @@ def _messages(ctx: SearchContext) -> list[Probe]:
     return [Probe(name, comment, message=message) for name, comment, message in found if message]
 
 
-@family(Kind.SIGNING, "digest")
+@family(Kind.SIGNING, "digest", target=Target.DIGEST)
 def digest_to_sign(ctx: SearchContext) -> Iterator[Probe]:
     yield from ctx.cache.once("messages", _messages)
 
 
-@family(Kind.SIGNATURE, "digest")
+@family(Kind.SIGNATURE, "digest", target=Target.DIGEST)
 def signed_digest(ctx: SearchContext) -> Iterator[Probe]:
     for probe in ctx.cache.once("messages", _messages):
         yield Probe(probe.name, probe.comment, signed=forging.ordinary(ctx, probe.message))
@@ -115,7 +116,7 @@ def _wrong_readings(ctx: SearchContext, digest: bytes) -> dict[str, int]:
     return {name: wrong % ctx.n for name, wrong in readings.items() if (wrong - e) % ctx.n}
 
 
-@family(Kind.SIGNATURE)
+@family(Kind.SIGNATURE, target=Target.DIGEST)
 def wrong_digest(ctx: SearchContext) -> Iterator[Probe]:
     """False signatures, that are true for a verifier that reads the digest wrongly.
 

@@ -10,6 +10,7 @@ from curveproof.vectors.families.subgroups import small_points
 from curveproof.vectors.search.context import SearchContext, first
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.quantities import quantities, reaches_subgroup
+from curveproof.vectors.search.targets import Target
 
 POINTS_AT_EACH_END = 4
 VALUES_AT_EACH_END = 64
@@ -32,7 +33,7 @@ def _extremes(ctx: SearchContext) -> list[tuple[str, str, Point]]:
     return found
 
 
-@family(Kind.POINT, "outside-edge")
+@family(Kind.POINT, "outside-edge", target=Target.FIELD_EDGE)
 def outside_point(ctx: SearchContext) -> Iterator[Probe]:
     for name, what, point in ctx.cache.once("extremes", _extremes):
         yield Probe(f"{name}-input", f"The input's {what}.", p=point)
@@ -43,7 +44,7 @@ def outside_point(ctx: SearchContext) -> Iterator[Probe]:
                 yield Probe(f"{name}-half", f"The double's {what}.", p=half)
 
 
-@family(Kind.OPERANDS, "outside-edge")
+@family(Kind.OPERANDS, "outside-edge", target=Target.FIELD_EDGE)
 def outside_sum(ctx: SearchContext) -> Iterator[Probe]:
     for name, what, point in ctx.cache.once("extremes", _extremes):
         q = ctx.other_point()
@@ -51,7 +52,7 @@ def outside_sum(ctx: SearchContext) -> Iterator[Probe]:
             yield Probe(name, f"The sum's {what}.", p=p, q=q)
 
 
-@family(Kind.PRODUCT, "outside-edge")
+@family(Kind.PRODUCT, "outside-edge", target=Target.FIELD_EDGE)
 def outside_product(ctx: SearchContext) -> Iterator[Probe]:
     size = ctx.n * ctx.curve.cofactor
     for name, what, point in ctx.cache.once("extremes", _extremes):

@@ -6,9 +6,10 @@ from curveproof.vectors.families import family
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.patterns import ones
 from curveproof.vectors.search.probes import Kind, Probe
+from curveproof.vectors.search.targets import Target
 
 
-@family(Kind.SCALAR)
+@family(Kind.SCALAR, target=Target.SCALAR_EDGE)
 def scalar(ctx: SearchContext) -> Iterator[Probe]:
     n, width = ctx.n, 8 * ctx.curve.scalar_size
     for k in (*range(9), 15, 16, 17, 31, 32, 33, 255, 256):
@@ -72,13 +73,13 @@ def _bit_shapes(ctx: SearchContext) -> Iterator[tuple[str, str, int]]:
     yield "low-half-of-n", "shares n's low half", n - (ctx.scalar() & ~ones(bits // 2) & under)
 
 
-@family(Kind.SCALAR)
+@family(Kind.SCALAR, target=Target.SCALAR_WORDS)
 def scalar_bits(ctx: SearchContext) -> Iterator[Probe]:
     for name, comment, k in _bit_shapes(ctx):
         yield Probe(name, f"The scalar {comment}.", k)
 
 
-@family(Kind.SCALAR)
+@family(Kind.SCALAR, target=Target.SCALAR_WORDS)
 def repeated_window(ctx: SearchContext) -> Iterator[Probe]:
     """Every digit of a signed recoding is then extreme, or one carry runs the whole way."""
     bits = ctx.n.bit_length() - 1

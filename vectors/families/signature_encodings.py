@@ -9,6 +9,7 @@ from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.forging import r_of
 from curveproof.vectors.search.patterns import ones
 from curveproof.vectors.search.probes import Kind, Probe, Signed
+from curveproof.vectors.search.targets import Target
 
 Spelling = tuple[str, str, bytes]
 
@@ -130,7 +131,7 @@ def der(ctx: SearchContext) -> Iterator[Probe]:
         )
 
 
-@family(Kind.DER)
+@family(Kind.DER, target=Target.DER_SIZE)
 def der_size(ctx: SearchContext) -> Iterator[Probe]:
     """Good signatures, around the size at which the SEQUENCE's length takes a second byte."""
     bits = ctx.n.bit_length() - 10

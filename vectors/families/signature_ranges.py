@@ -11,6 +11,7 @@ from curveproof.vectors.search.inversions import slow_inverses
 from curveproof.vectors.search.patterns import Depth, ones, patterns
 from curveproof.vectors.search.probes import Kind, Probe, Signed
 from curveproof.vectors.search.quantities import point_with, quantities, reaches_subgroup
+from curveproof.vectors.search.targets import Target
 from curveproof.vectors.search.torsion import curve_torsion, shifted
 
 
@@ -88,14 +89,24 @@ def wrapped_r(ctx: SearchContext) -> Iterator[Probe]:
         yield Probe(name, f"{comment}.", signed=reaching(ctx, result, r=x % n or n))
         if x % n == 0:
             zero = reaching(ctx, result, r=1)._replace(r=0)
-            yield Probe(f"{name}/r-zero", f"{comment}, and r is 0.", signed=zero)
+            yield Probe(
+                f"{name}/r-zero",
+                f"{comment}, and r is 0.",
+                signed=zero,
+                target=Target.R_WRONGLY_REDUCED,
+            )
         wrong = {"unreduced": x, "plus-p": x + p, "plus-p-minus-n": x + p - n}
         wrong |= {"overflowed": x + (1 << 64 * -(-p.bit_length() // 64)) - n}
         wrong |= {"overflowed-bytes": x + 256**ctx.field.size - n}
         for how, r in wrong.items():
             if r > 0 and r != x % n:
                 signed = reaching(ctx, result, r=r)
-                yield Probe(f"{name}/{how}", f"{comment}, and r is x {how}.", signed=signed)
+                yield Probe(
+                    f"{name}/{how}",
+                    f"{comment}, and r is x {how}.",
+                    signed=signed,
+                    target=Target.R_WRONGLY_REDUCED,
+                )
 
 
 @family(Kind.SIGNATURE)
@@ -105,38 +116,49 @@ def nearly_r(ctx: SearchContext) -> Iterator[Probe]:
     r = forging.r_of(ctx, result)
     for bit in sorted({*range(0, n.bit_length() - 2, 32), n.bit_length() - 2}):
         signed = reaching(ctx, result, r=(r ^ 1 << bit) % n)
-        yield Probe(f"bit-{bit}", f"r differs from R's x in bit {bit} only.", signed=signed)
+        yield Probe(
+            f"bit-{bit}",
+            f"r differs from R's x in bit {bit} only.",
+            signed=signed,
+            target=Target.NEARLY_TRUE_SIGNATURE,
+        )
     y = int.from_bytes(ctx.curve.y_bytes(result))
     for name, wrong in {
         "y": y % n,
         "negated": n - r,
         "low-half": r & ones(n.bit_length() // 2),
     }.items():
-        yield Probe(name, f"r is not R's x but {name}.", signed=reaching(ctx, result, r=wrong))
+        signed = reaching(ctx, result, r=wrong)
+        target = Target.NEARLY_TRUE_SIGNATURE if name == "low-half" else None
+        yield Probe(name, f"r is not R's x but {name}.", signed=signed, target=target)
     infinity = ctx.mul_base(0)
     for name, wrong in {"1": 1, "random": r, "generator": ctx.x(ctx.curve.generator) % n}.items():
         comment = f"R is infinity, and r is {name}."
-        yield Probe(f"infinity-{name}", comment, signed=reaching(ctx, infinity, r=wrong))
+        signed = reaching(ctx, infinity, r=wrong)
+        yield Probe(f"infinity-{name}", comment, signed=signed, target=Target.R_AT_INFINITY)
 
 
-@family(Kind.SIGNATURE)
+@family(Kind.SIGNATURE, target=Target.S_EDGE)
 def s_edge(ctx: SearchContext) -> Iterator[Probe]:
     """Arithmetic modulo n has carries of its own, and verification inverts s."""
     n = ctx.n
-    roles = {"s": (*patterns(n, Depth.WIDE), *slow_inverses(n)), "inverse": patterns(n, Depth.CORE)}
+    slow = list(slow_inverses(n))
+    roles = {"s": (*patterns(n, Depth.WIDE), *slow), "inverse": patterns(n, Depth.CORE)}
     for role, chosen in roles.items():
         for pattern in chosen:
             value = pattern.draw(ctx.rng, 0) % n or pattern.draw(ctx.rng, 1) % n
             s = value if role == "s" else ctx.ratio(1, value)
             comment = f"{'s' if role == 's' else '1/s'} {pattern.comment}."
-            yield Probe(
-                f"{role}/{pattern.name}", comment, signed=reaching(ctx, ctx.other_point(), s)
-            )
+            signed = reaching(ctx, ctx.other_point(), s)
+            target = Target.SLOW_INVERSION if pattern in slow else None
+            yield Probe(f"{role}/{pattern.name}", comment, signed=signed, target=target)
     unit = pow(2, -64 * -(-n.bit_length() // 64), n) if n > 2 else 1
-    for pattern in slow_inverses(n):
+    for pattern in slow:
         signed = reaching(ctx, ctx.other_point(), pattern.draw(ctx.rng, 0) * unit % n)
         comment = f"In Montgomery form, s {pattern.comment}."
-        yield Probe(f"s/montgomery-{pattern.name}", comment, signed=signed)
+        yield Probe(
+            f"s/montgomery-{pattern.name}", comment, signed=signed, target=Target.SLOW_INVERSION
+        )
     small = {
         "2": 2,
         "3": 3,

@@ -7,6 +7,7 @@ from curveproof.vectors.families import family
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.recodings import last_digit_doublings
+from curveproof.vectors.search.targets import Target
 from curveproof.vectors.search.torsion import (
     Torsion,
     curve_torsion,
@@ -69,7 +70,7 @@ def torsion_scalar(ctx: SearchContext) -> Iterator[Probe]:
                 yield Probe(f"{kind}-{name}/{label}", comment, k, p=point)
 
 
-@family(Kind.PRODUCT)
+@family(Kind.PRODUCT, target=Target.SMALL_ORDER_DIFFERENCE)
 def torsion_last_addition(ctx: SearchContext) -> Iterator[Probe]:
     """With k = n + 2d, the last addition's operands differ by [n]P, the part of small order."""
     for torsion, point, _ in mixed_points(ctx):
@@ -83,14 +84,14 @@ def torsion_last_addition(ctx: SearchContext) -> Iterator[Probe]:
             yield Probe(name, comment, ctx.n + 2 * digit, p=point)
 
 
-@family(Kind.X, "twist-small-order")
+@family(Kind.X, "twist-small-order", target=Target.TWIST)
 def twist_x(ctx: SearchContext) -> Iterator[Probe]:
     for name, order, (x, _) in distinct_x(twist_torsion(ctx)):
         comment = f"x belongs to a point of order {order} on the twist."
         yield Probe(name, comment, plausible_key(ctx, order), data=ctx.field.to_bytes(x))
 
 
-@family(Kind.BAD_POINT, "twist-small-order")
+@family(Kind.BAD_POINT, "twist-small-order", target=Target.TWIST)
 def twist_point(ctx: SearchContext) -> Iterator[Probe]:
     curve, field = ctx.curve, ctx.field
     if curve.model is Model.EDWARDS:

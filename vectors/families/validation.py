@@ -9,6 +9,7 @@ from curveproof.vectors.families import family
 from curveproof.vectors.search.algebra import divide, sqrt
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
+from curveproof.vectors.search.targets import Target
 
 
 @family(Kind.BAD_POINT)
@@ -80,7 +81,7 @@ def rootless_values(ctx: SearchContext) -> Iterator[tuple[str, Element]]:
             yield name, u
 
 
-@family(Kind.BAD_POINT)
+@family(Kind.BAD_POINT, target=Target.TWIST)
 def no_root(ctx: SearchContext) -> Iterator[Probe]:
     curve, p = ctx.curve, ctx.field.p
     comment = "No point of the curve has this coordinate."
@@ -95,7 +96,7 @@ def no_root(ctx: SearchContext) -> Iterator[Probe]:
             yield Probe(f"{name}-with-y", comment, data=curve.point(u, y))
 
 
-@family(Kind.X)
+@family(Kind.X, target=Target.TWIST)
 def twist(ctx: SearchContext) -> Iterator[Probe]:
     for name, x in rootless_values(ctx):
         yield Probe(name, "x belongs to a point of the twist.", data=ctx.field.to_bytes(x))

@@ -5,14 +5,16 @@ from functools import partial
 
 from curveproof.vectors.families import family
 from curveproof.vectors.families.decompositions import eigenvalues
-from curveproof.vectors.families.double_multiplication import GAP, small_relations
+from curveproof.vectors.families.double_multiplication import GAP, relation_target, small_relations
 from curveproof.vectors.search import forging
 from curveproof.vectors.search.context import SearchContext, first
 from curveproof.vectors.search.lattices import reduced_lattice
 from curveproof.vectors.search.patterns import ones
 from curveproof.vectors.search.probes import Kind, Message, Probe, Signed
+from curveproof.vectors.search.targets import Target
 
 MIN_BITS = 128  # smaller groups have no room for the digits that these cases fix
+OUTCOMES = {"doubling": Target.DOUBLING_PARTWAY, "infinity": Target.INFINITY_PARTWAY}
 
 
 def _searched(
@@ -37,8 +39,10 @@ def related_key(ctx: SearchContext) -> Iterator[Probe]:
     for name, log in small_relations(ctx).items():
         comment = f"The key is [{name}]G."
         signed = forging.with_key(ctx, log, ctx.message())
-        yield Probe(name, comment, signed=signed)
-        yield Probe(f"{name}-false", comment, signed=signed._replace(message=ctx.message()))
+        target = relation_target(ctx, log)
+        yield Probe(name, comment, signed=signed, target=target)
+        false = signed._replace(message=ctx.message())
+        yield Probe(f"{name}-false", comment, signed=false, target=target)
 
     def equal_top(u1: int, u2: int) -> bool:
         """Then the first addition is a doubling, or gives infinity."""
@@ -52,7 +56,8 @@ def related_key(ctx: SearchContext) -> Iterator[Probe]:
             )
             if close := _searched(ctx, log, nonce, equal_top, 10):
                 comment = f"The key is [{name}]G, and u1 and u2 have the same leading bits."
-                yield Probe(f"{name}-equal-top-{draw}", comment, signed=close)
+                target = relation_target(ctx, log, cancels=log < 0)
+                yield Probe(f"{name}-equal-top-{draw}", comment, signed=close, target=target)
 
 
 @family(Kind.SIGNATURE)
@@ -61,7 +66,9 @@ def related_terms(ctx: SearchContext) -> Iterator[Probe]:
         for name, factor in ((f"lambda-{rank}", root), (f"minus-lambda-{rank}", -root)):
             u1 = ctx.scalar()
             signed = forging.with_terms(ctx, u1, ctx.mul_base(u1 * factor))
-            yield Probe(name, f"[u2]Q is [{name}] times [u1]G.", signed=signed)
+            yield Probe(
+                name, f"[u2]Q is [{name}] times [u1]G.", signed=signed, target=Target.RELATED_Y
+            )
     for at in (0, 60) if ctx.n.bit_length() > MIN_BITS else ():
         high, low = ctx.scalar() >> 1 & ~ones(at + GAP), ctx.rng.bits(at - GAP)
         for order, before in (("downwards", high), ("upwards", low)):
@@ -70,7 +77,12 @@ def related_terms(ctx: SearchContext) -> Iterator[Probe]:
                 signed = forging.with_terms(ctx, high + (1 << at) + low, second)
                 comment = f"Adding G's table {order} to [u2]Q, bit {at} of u1 gives {outcome}."
                 if at or (order == "downwards" and sign > 0):
-                    yield Probe(f"table-{order}-bit-{at}/{outcome}", comment, signed=signed)
+                    yield Probe(
+                        f"table-{order}-bit-{at}/{outcome}",
+                        comment,
+                        signed=signed,
+                        target=OUTCOMES[outcome],
+                    )
 
 
 def _with_low_bits(ctx: SearchContext, nonce: int, low: int, count: int) -> Signed | None:
@@ -105,10 +117,17 @@ def lone_digit_signature(ctx: SearchContext) -> Iterator[Probe]:
                 low = (digit << at) + below & ones(at + GAP)
                 if rest + below and (signed := _with_low_bits(ctx, rest + below, low, at + GAP)):
                     comment = f"Adding u1's digit at bit {at} ({name}) gives {outcome}."
-                    yield Probe(f"bit-{at}/{name}/{outcome}", comment, signed=signed)
+                    yield Probe(
+                        f"bit-{at}/{name}/{outcome}",
+                        comment,
+                        signed=signed,
+                        target=OUTCOMES[outcome],
+                    )
     for name, digit in (("q", 1), ("minus-q", -1)) if bits > MIN_BITS else ():
         private = ctx.scalar()
         wanted = partial(_ends_with, digit)
         if signed := _searched(ctx, private, 2 * digit * private % ctx.n, wanted, 10):
             comment = f"R is twice {name}, u2's last digit: the last addition doubles."
-            yield Probe(f"bit-0/{name}/doubling", comment, signed=signed)
+            yield Probe(
+                f"bit-0/{name}/doubling", comment, signed=signed, target=Target.DOUBLING_PARTWAY
+            )

@@ -9,6 +9,7 @@ from curveproof.vectors.operations.xdh import clamp, exchange
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.patterns import ones
 from curveproof.vectors.search.probes import Kind, Probe
+from curveproof.vectors.search.targets import Target
 from curveproof.vectors.search.torsion import curve_torsion, distinct_x, twist_torsion
 
 
@@ -18,7 +19,7 @@ def _twist_point(ctx: SearchContext) -> bytes:
     return ctx.curve.x_bytes(ctx.mul(twist_cofactor(ctx.curve), point))
 
 
-@family(Kind.X)
+@family(Kind.X, target=Target.SCALAR_EDGE)
 def twist_scalar(ctx: SearchContext) -> Iterator[Probe]:
     curve = ctx.curve
     if curve.model is not Model.MONTGOMERY:
@@ -32,7 +33,7 @@ def twist_scalar(ctx: SearchContext) -> Iterator[Probe]:
             yield Probe(f"padded{name}", comment, (offset - 3 * ctx.n) % order, data=x)
 
 
-@family(Kind.XDH)
+@family(Kind.XDH, target=Target.CLAMPING)
 def clamping(ctx: SearchContext) -> Iterator[Probe]:
     curve, width = ctx.curve, 8 * ctx.field.size
     x, clamped = curve.x_bytes(ctx.subgroup_point()), clamp(curve, ctx.rng.bits(width))
@@ -45,7 +46,7 @@ def clamping(ctx: SearchContext) -> Iterator[Probe]:
         yield Probe(f"{name}-twist", comment, inputs=exchange(ctx, clamped ^ flip, on_twist))
 
 
-@family(Kind.XDH)
+@family(Kind.XDH, target=Target.SCALAR_EDGE)
 def effective_scalar(ctx: SearchContext) -> Iterator[Probe]:
     """Clamped keys near a multiple of the order: the ladder meets infinity in its last steps."""
     curve, h = ctx.curve, ctx.curve.cofactor

@@ -1,10 +1,10 @@
 """Converts between a case's text and an operation's inputs and judgement."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from curveproof.vectors.encodings.digests import HASHES, digest_of
 from curveproof.vectors.encodings.documents import BadDocumentError, PastLimitError, hex_bytes
-from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.judging.flags import Verdict
 from curveproof.vectors.judging.judgement import Inputs, Judgement
 from curveproof.vectors.judging.policies import Policy
@@ -58,16 +58,15 @@ def outcome(judgement: Judgement, policy: Policy) -> tuple[Verdict, str | bool |
     return result, out.hex() if isinstance(out, bytes) else out, also
 
 
-def case_from(
-    case_id: str, comment: str, inputs: Inputs, judgement: Judgement, policy: Policy
-) -> Case:
+def case_fields(
+    op: Operation, inputs: Inputs, judgement: Judgement, policy: Policy
+) -> dict[str, Any]:
+    """All of a `Case` but its id and comment."""
     result, out, also = outcome(judgement, policy)
-    return Case(
-        id=case_id,
-        comment=comment,
-        flags=sorted(judgement.flags),
-        result=result,
-        inputs={name: v.decode() if name == "hash" else v.hex() for name, v in inputs.items()},
-        out=out,
-        also=also or None,
-    )
+    return {
+        "flags": sorted(judgement.flags),
+        "result": result,
+        "inputs": {name: v.decode() if name == "hash" else v.hex() for name, v in inputs.items()},
+        "out": out,
+        "also": also or None,
+    }

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.encodings.documents import BadDocumentError
-from curveproof.vectors.formats.cases import case_from, has_wrong_digest, read_inputs
+from curveproof.vectors.formats.cases import case_fields, has_wrong_digest, read_inputs
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.judging.judgement import judge_all
 from curveproof.vectors.judging.policies import DEFAULT_POLICY, Policy
@@ -26,4 +26,4 @@ def compute_case(
     [judgement] = judge_all(curve, operation.judge, [inputs])
     if judgement.doubt:
         raise CurveproofError(f"cannot be judged: {judgement.doubt}")
-    return case_from(f"{curve.name}/{op}/given", "", inputs, judgement, policy)
+    return Case(id=f"{curve.name}/{op}/given", **case_fields(operation, inputs, judgement, policy))

@@ -1,14 +1,14 @@
-"""Builds a suite: every family's probes, built for one operation and judged by it."""
+"""Builds a suite: the families' probes, turned into one operation's inputs and judged by it."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from typing import NamedTuple
 
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import CurveproofError, NotFoundError
-from curveproof.vectors.families import all_families
+from curveproof.vectors.families import Family, all_families
 from curveproof.vectors.formats import find_format
-from curveproof.vectors.formats.cases import case_from
-from curveproof.vectors.formats.vector_file import VectorFile
+from curveproof.vectors.formats.cases import case_fields
+from curveproof.vectors.formats.vector_file import Case, VectorFile
 from curveproof.vectors.generation.garbage_collector import collector_paused
 from curveproof.vectors.judging.flags import FLAGS
 from curveproof.vectors.judging.judgement import Inputs, judge_all
@@ -23,55 +23,95 @@ from curveproof.vectors.operations import (
 from curveproof.vectors.release import RELEASE
 from curveproof.vectors.search.context import SearchCache, SearchContext, search_cache_for
 from curveproof.vectors.search.probes import Probe
+from curveproof.vectors.search.targets import Recoding, Target
 
 MIN_ORDER_BITS = 16
 
 
+class GeneratedCase(Case):
+    """A case that says what it was built to find. Vector files leave these fields out."""
+
+    target: Target | None = None
+    recoding: Recoding | None = None
+
+
+class _Draft(NamedTuple):
+    """A case before it has inputs."""
+
+    family: Family
+    probe: Probe
+    builder: InputBuilder
+
+    @property
+    def name(self) -> str:
+        """The id after the curve and the operation. It also labels the case's random stream."""
+        parts = (self.family.name, self.probe.name, self.builder.suffix)
+        return "/".join(part for part in parts if part)
+
+    @property
+    def comment(self) -> str:
+        return f"{self.probe.comment} {self.builder.remark}".rstrip()
+
+    def build(self, ctx: SearchContext) -> Inputs | None:
+        return self.builder.build(ctx, self.probe)
+
+
 def select_suites(curves: Iterable[Curve], ops: Iterable[str] = ()) -> list[tuple[Curve, str]]:
-    """The pairs that exist, of these curves and these operations (all, if none is given)."""
+    """The suites that exist for these curves and these operations (all, if none is given)."""
     wanted = {check_operation_name(op) for op in ops}
-    return [(c, op) for c in curves for op in operations_on(c) if op in wanted or not wanted]
+    suites = [(curve, op) for curve in curves for op in operations_on(curve)]
+    return [(curve, op) for curve, op in suites if op in wanted or not wanted]
 
 
-def _build(builder: InputBuilder, probe: Probe, ctx: SearchContext) -> Inputs | None:
-    return builder.build(ctx, probe)
-
-
-def _built_inputs(cache: SearchCache, op: Operation) -> Iterator[tuple[str, str, Inputs]]:
-    jobs, comments = [], []
+def _drafts(cache: SearchCache, operation: Operation) -> Iterator[_Draft]:
+    """Pairs each probe with each of the operation's builders that takes its kind."""
     for family in all_families():
-        builders = [builder for builder in op.builders if family.gives in builder.kinds]
-        for probe in cache.once(family.label, family.probes) if builders else ():
+        builders = [builder for builder in operation.builders if family.gives in builder.kinds]
+        if not builders:
+            continue
+        for probe in cache.once(family.label, family.probes):
             for builder in builders:
-                name = "/".join(filter(None, (family.name, probe.name, builder.suffix)))
-                jobs.append((name, partial(_build, builder, probe)))
-                comments.append(f"{probe.comment} {builder.remark}".rstrip())
-    for (name, _), comment, inputs in zip(jobs, comments, cache.batched(jobs), strict=True):
-        if inputs:
-            yield f"{cache.curve.name}/{op.name}/{name}", comment, inputs
+                yield _Draft(family, probe, builder)
 
 
 @collector_paused()
-def build_suite(
+def generate_cases(
     curve: Curve, op: str, seed: str = "0", policy: Policy = DEFAULT_POLICY
-) -> VectorFile:
-    """Suites of one curve share work, so they are quickest built one after another."""
+) -> list[GeneratedCase]:
+    """A suite's cases. Suites of one curve share work, so build them one after another."""
     if curve.order.bit_length() < MIN_ORDER_BITS:
         raise CurveproofError(
             f"{curve.name} is too small for vectors: its order has {curve.order.bit_length()} bits,"
             f" and the families need {MIN_ORDER_BITS}"
         )
-    operation, cache = find_operation(curve, op), search_cache_for(curve, seed)
-    built = list(_built_inputs(cache, operation))
-    judgements = judge_all(
-        curve, operation.judge, (inputs for _, _, inputs in built), cache.answers
-    )
-    tests = [
-        case_from(*case, judgement, policy)
-        for case, judgement in zip(built, judgements, strict=True)
+    operation = find_operation(curve, op)
+    cache = search_cache_for(curve, seed)
+
+    drafts = list(_drafts(cache, operation))
+    results = cache.batched([(draft.name, draft.build) for draft in drafts])
+    built = [
+        (draft, inputs) for draft, inputs in zip(drafts, results, strict=True) if inputs is not None
+    ]
+    judgements = judge_all(curve, operation.judge, [inputs for _, inputs in built], cache.answers)
+    return [
+        GeneratedCase(
+            id=f"{curve.name}/{op}/{draft.name}",
+            comment=draft.comment,
+            target=draft.probe.target or draft.family.target,
+            recoding=draft.probe.recoding,
+            **case_fields(operation, inputs, judgement, policy),
+        )
+        for (draft, inputs), judgement in zip(built, judgements, strict=True)
         if not judgement.doubt
     ]
-    used = sorted({flag for case in tests for flag in case.flags})
+
+
+def build_suite(
+    curve: Curve, op: str, seed: str = "0", policy: Policy = DEFAULT_POLICY
+) -> VectorFile:
+    """A suite's cases, with what a vector file says about them."""
+    cases = generate_cases(curve, op, seed, policy)
+    flags = sorted({flag for case in cases for flag in case.flags})
     return VectorFile(
         format=1,
         release=RELEASE,
@@ -79,8 +119,8 @@ def build_suite(
         curve=curve.params,
         seed=seed,
         policy=policy.name,
-        notes={flag: FLAGS[flag].meaning for flag in used},
-        tests=tests,
+        notes={flag: FLAGS[flag].meaning for flag in flags},
+        tests=list(cases),
     )
 
 
@@ -91,8 +131,8 @@ def render_suite(
     format_name: str = "json",
     policy: Policy = DEFAULT_POLICY,
 ) -> bytes:
-    """The bytes that both the command line and the service give."""
-    chosen = find_format(format_name)
-    if not chosen.holds(curve, find_operation(curve, op).name):
+    """A suite's file. The command line and the service both give these bytes."""
+    file_format = find_format(format_name)
+    if not file_format.holds(curve, find_operation(curve, op).name):
         raise NotFoundError(f"the {format_name} format has no place for {op} on {curve.name}")
-    return chosen.render(curve, build_suite(curve, op, seed, policy))
+    return file_format.render(curve, build_suite(curve, op, seed, policy))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from curveproof.engine.curves import Point
 from curveproof.vectors.judging.judgement import Inputs
+from curveproof.vectors.search.targets import Recoding, Target
 
 
 class Kind(Enum):
@@ -68,3 +69,5 @@ class Probe:
     message: Message | None = None
     signed: Signed | None = None
     inputs: Inputs | None = None
+    target: Target | None = None  # if it differs from the family's
+    recoding: Recoding | None = None
