@@ -2,16 +2,34 @@
 
 import re
 import socket
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
+from curveproof.conformance.transports.http import parse_endpoint
 from curveproof.engine.errors import CurveproofError
 
 Address = IPv4Address | IPv6Address
+Network = IPv4Network | IPv6Network
 
 GLOBAL_UNICAST = IPv6Network("2000::/3")
 # Protocol assignments and tunnels, some of which `is_global` passes in some Python versions.
 SPECIAL = [ip_network(n) for n in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16")]
+# Where clouds give out a machine's credentials, outside the link-local networks.
+METADATA = [
+    ip_network("168.63.129.16"),  # Azure
+    ip_network("100.100.100.200"),  # Alibaba
+    ip_network("192.0.0.192"),  # Oracle
+    ip_network("fd00:c1::a9fe:a9fe"),  # Oracle
+    ip_network("fd00:ec2::/32"),  # Amazon
+    ip_network("fd20:ce::254"),  # Google
+    ip_network("fd00:a9fe:a9fe::1"),  # Akamai
+    ip_network("fd00:42::42"),  # Scaleway
+]
+LINK_LOCAL = [ip_network("169.254.0.0/16"), ip_network("fe80::/10")]
+# The last 32 bits of these are an IPv4 address: NAT64 (RFC 6052, RFC 8215), and RFC 4291 §2.5.5.1.
+CARRY_IPV4 = [ip_network("64:ff9b::/96"), ip_network("64:ff9b:1::/48"), ip_network("::/96")]
 
 
 class ForbiddenAddressError(CurveproofError):
@@ -34,6 +52,43 @@ def is_loopback_name(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+@lru_cache(maxsize=4096)
+def server_of(endpoint: str) -> tuple[str, int]:
+    """The host and port that a URL leads to, in one spelling. No name is looked up."""
+    url = parse_endpoint(endpoint)
+    host = url.raw_host.decode().lower().rstrip(".")
+    with suppress(OSError):
+        host = socket.inet_ntoa(socket.inet_aton(host))  # 127.1 and 0x7f000001 are addresses too
+    with suppress(ValueError):
+        host = str(_unmapped(host))
+    if is_loopback_name(host):
+        host = "localhost"
+    default_port = 443 if url.scheme == "https" else 80
+    return host, url.port or default_port
+
+
+def _carried_ipv4(address: Address) -> IPv4Address | None:
+    """The IPv4 address to which a gateway would pass on a connection to this one."""
+    if isinstance(address, IPv4Address):
+        return None
+    if any(address in network for network in CARRY_IPV4):
+        return IPv4Address(address.packed[-4:])
+    return address.sixtofour
+
+
+def _metadata_network(address: Address) -> Network | None:
+    """The network of this address, if a cloud may serve its metadata there."""
+    carried = _carried_ipv4(address)
+    for network in METADATA + LINK_LOCAL:
+        if address in network or (carried and carried in network):
+            return network
+    return None
+
+
+def _lies_within(inner: Network, outer: Network) -> bool:
+    return inner.network_address in outer and inner.broadcast_address in outer
+
+
 def _is_public(address: Address) -> bool:
     if address.is_multicast or (address.version == 6 and address not in GLOBAL_UNICAST):
         return False
@@ -43,7 +98,7 @@ def _is_public(address: Address) -> bool:
 @dataclass(frozen=True)
 class AddressRules:
     hosts: frozenset[str]
-    networks: tuple[IPv4Network | IPv6Network, ...]
+    networks: tuple[Network, ...]
     loopback: bool
 
     @classmethod
@@ -63,9 +118,9 @@ class AddressRules:
         """Whether `host` may be called at this address of its."""
         address = _unmapped(resolved)
         listed = [network for network in self.networks if address in network]
-        if address.is_link_local:
-            # Cloud metadata lives here, so neither a name nor a wide network lets it through.
-            return any(network.is_link_local for network in listed)
+        if metadata := _metadata_network(address):
+            # Neither a listed name nor a wider network lets cloud metadata through.
+            return any(_lies_within(network, metadata) for network in listed)
         if address.is_multicast or address.is_unspecified:
             return False
         if listed or host.lower().rstrip(".") in self.hosts:

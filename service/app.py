@@ -1,6 +1,7 @@
 """The Flask application."""
 
 from flask import Flask
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from curveproof.service import api, pages
 from curveproof.service.guards import install_guards
@@ -22,5 +23,7 @@ def create_app(service: Service) -> Flask:
     for package in (api, pages):
         import_all(package.__name__)
         app.register_blueprint(package.blueprint)
-    app.wsgi_app = Repeats(app.wsgi_app, record)  # type: ignore[method-assign]
+    # These two headers change only the links in the reply, so any client may be trusted with them.
+    behind_proxy = ProxyFix(app.wsgi_app, x_for=0, x_proto=1, x_prefix=1)
+    app.wsgi_app = Repeats(behind_proxy, record)  # type: ignore[method-assign]
     return app

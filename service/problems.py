@@ -4,8 +4,9 @@ import logging
 from http import HTTPStatus
 
 from flask import Flask, Response, render_template, request
+from gunicorn.http.errors import ParseException
 from pydantic import BaseModel, ValidationError
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError
 from werkzeug.exceptions import HTTPException
 
 from curveproof.engine.errors import CurveproofError, NotFoundError
@@ -32,21 +33,40 @@ class Problem(BaseModel):
 
 
 def describe(error: Exception) -> Problem:
-    if isinstance(error, HTTPException):
-        status, detail = error.code or 500, error.description or ""
-    elif isinstance(error, CurveproofError):
-        status = next((code for kind, code in STATUSES.items() if isinstance(error, kind)), 422)
-        detail = str(error)
-    elif isinstance(error, ValidationError):
-        status, detail = 422, explain(error)
-    elif isinstance(error, OperationalError | OSError):
-        cause = error.orig if isinstance(error, OperationalError) else error.strerror
-        log.error("storage failed: %s", cause)
-        status, detail = 507, f"the service cannot use its storage ({cause}); is its disk full?"
-    else:
-        log.error("unexpected error", exc_info=error)
-        status, detail = 500, "an unexpected error; the service's log has the details"
+    status, detail = _status_and_detail(error)
     return Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+
+
+def _status_and_detail(error: Exception) -> tuple[int, str]:
+    if isinstance(error, HTTPException):
+        return error.code or 500, error.description or ""
+    if isinstance(error, ParseException):
+        return 400, "the body is not valid chunked encoding"
+    if isinstance(error, ValidationError):
+        return 422, explain(error)
+    if isinstance(error, CurveproofError):
+        for kind, status in STATUSES.items():
+            if isinstance(error, kind):
+                return status, str(error)
+        return 422, str(error)
+    if isinstance(error, DBAPIError | OSError):
+        return _storage_failure(error)
+    log.error("unexpected error", exc_info=error)
+    return 500, "an unexpected error; the service's log has the details"
+
+
+def _storage_failure(error: DBAPIError | OSError) -> tuple[int, str]:
+    if isinstance(error, OSError):
+        cause = str(error.strerror)
+        may_be_full = True
+    else:
+        cause = str(error.orig)
+        code = getattr(error.orig, "sqlite_errorname", "")
+        may_be_full = code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN"))
+    log.error("storage failed: %s", cause)
+    if may_be_full:
+        return 507, f"the service cannot use its storage ({cause}); is its disk full?"
+    return 503, f"the service cannot use its database: {cause}"
 
 
 def _respond(error: Exception) -> Response:

@@ -4,21 +4,24 @@ There is one web process, with threads. All slow work is in its children, so it 
 the limits, the cache's index and the metrics need no sharing.
 """
 
-import multiprocessing
+import shutil
 import socket
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
 
 from curveproof.engine.errors import CurveproofError
+from curveproof.service.app import create_app
 from curveproof.service.settings import Settings
+from curveproof.service.state import Service
+from curveproof.service.storage.database import FILE_NAME
+from curveproof.service.storage.migration import migrate
+from curveproof.service.storage.reserve import DiskReserve
 from curveproof.service.work.child import confine_threads
 
-THREADS = 128  # more than all the seats for slow work together
+THREADS = 224  # more than all the RequestLimits admit together
 LOGGING = {
     "formatters": {
         "json": {
@@ -37,12 +40,16 @@ LOGGING = {
 }
 
 
-def _prepare(data: Path) -> None:
-    from curveproof.service.storage.database import FILE_NAME
-    from curveproof.service.storage.migration import migrate
-
-    data.mkdir(parents=True, exist_ok=True)
-    migrate(data / FILE_NAME)
+def _prepare_data_folder(settings: Settings) -> None:
+    try:
+        settings.data.mkdir(parents=True, exist_ok=True)
+        # With an empty cache, no file of another release is ever served.
+        shutil.rmtree(settings.cache_folder, ignore_errors=True)
+        # On a full disk, the database needs this room to open. `Service.start` restores it.
+        DiskReserve(settings.data).release()
+        migrate(settings.data / FILE_NAME)
+    except OSError as error:
+        raise CurveproofError(f"cannot use the data folder {settings.data}: {error}") from error
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
@@ -68,13 +75,10 @@ class _Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from curveproof.service.app import create_app
-        from curveproof.service.state import Service
-
         confine_threads()
         service = Service(self._settings)
-        service.dispatcher.start()
-        self._stop = service.dispatcher.stop
+        service.start()
+        self._stop = service.stop
         return create_app(service)
 
 
@@ -85,10 +89,5 @@ def serve(settings: Settings) -> None:
         listener = socket.create_server((host, settings.port), family=family, backlog=2048)
     except OSError as error:
         raise CurveproofError(f"cannot listen on {host}:{settings.port}: {error}") from error
-    # In a child, so that the supervisor does not keep the migration tools in memory.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as child:
-        prepared = child.submit(_prepare, settings.data)
-        # Meanwhile, on another processor. The web process inherits the modules and shares them.
-        import_module("curveproof.service.app")
-        prepared.result()
+    _prepare_data_folder(settings)
     _Server(settings, listener.detach()).run()

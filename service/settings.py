@@ -19,11 +19,14 @@ class Settings(BaseSettings):
     data: Path = Path("curveproof-data")
     token: SecretStr | None = None
     public: bool = False
+    host_names: str = ""
     allow: str = ""
     proxy: str | None = None
     retention_days: float | None = Field(None, gt=0)
     reply_timeout: float = Field(30, gt=0)
     run_timeout: float = Field(3600, gt=0)
+    validate_timeout: float = Field(60, gt=0)
+    stall_timeout: float = Field(60, gt=0)
     parallel_runs: int = Field(16, ge=1)
     max_queue: int = Field(1000, ge=1)
     max_upload_mb: int = Field(32, ge=1)
@@ -34,6 +37,15 @@ class Settings(BaseSettings):
     def local(self) -> bool:
         """Whether only this machine's users can reach the service."""
         return is_loopback_name(self.host) and not self.public
+
+    @property
+    def listed_host_names(self) -> set[str]:
+        return {name.rstrip(".") for name in self.host_names.lower().replace(",", " ").split()}
+
+    @property
+    def cache_folder(self) -> Path:
+        """For files that are of no use after a restart."""
+        return self.data / "cache"
 
     @property
     def address_rules(self) -> AddressRules:

@@ -4,6 +4,8 @@ from contextlib import suppress
 from functools import cached_property
 
 from flask import current_app
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
 
 from curveproof.conformance.comparison.libsodium import Comparison, compare_with_libsodium
 from curveproof.conformance.transports.http import parse_endpoint
@@ -14,12 +16,13 @@ from curveproof.service.addresses import UnresolvedError
 from curveproof.service.runs import Run, Submission
 from curveproof.service.settings import Settings
 from curveproof.service.storage.database import FILE_NAME, Database
+from curveproof.service.storage.health import DatabaseHealth
 from curveproof.service.storage.queue import RunQueue
 from curveproof.service.storage.store import RunStore
 from curveproof.service.work.dispatcher import Dispatcher
 from curveproof.service.work.downloads import Downloads
-from curveproof.service.work.pool import Seats, compute
-from curveproof.vectors.validation import Validation, validate
+from curveproof.service.work.pool import RequestLimit, WorkQueue, create_pool
+from curveproof.service.work.uploads import Uploads
 
 
 def _findings(curve: Curve) -> list[Finding]:
@@ -31,11 +34,27 @@ class Service:
         self.settings = settings
         self.database = Database(settings.data / FILE_NAME)
         self.runs = RunStore(self.database, settings.max_queue)
-        queue = RunQueue(self.database, per_endpoint=max(1, settings.parallel_runs // 4))
+        queue = RunQueue(self.database, per_server=max(1, settings.parallel_runs // 4))
         self.dispatcher = Dispatcher(settings, queue, self.runs)
-        self.downloads = Downloads(settings.data / "cache", settings.cache_mb << 20)
-        self.seats = Seats(24, "a computation")
+        self.health = DatabaseHealth(self.database.path)
+        self.rate_limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._pool = create_pool()
+        cache = settings.cache_folder
+        self.downloads = Downloads(cache, settings.cache_mb << 20, self._pool)
+        self.uploads = Uploads(cache / "uploads", settings.validate_timeout, self._pool)
+        self._workers = WorkQueue(self._pool)
+        self._computations = RequestLimit(12, "a computation")
         self._audits: dict[Curve, list[Finding]] = {}
+
+    def start(self) -> None:
+        # Opening the database takes a little room, so that comes before the reserve is set aside.
+        self.database.read().close()
+        self.database.reserve.restore()
+        self.dispatcher.start()
+
+    def stop(self) -> None:
+        self.dispatcher.stop()
+        self._pool.close()
 
     def submit(self, submission: Submission) -> Run:
         """Refuses now what is sure to fail. The address is checked again when the run starts."""
@@ -53,23 +72,16 @@ class Service:
         self.dispatcher.wake()
         return run
 
-    def validate(self, data: bytes) -> Validation:
-        with self.seats.taken():
-            try:
-                return compute(validate, data)
-            except NotFoundError as error:
-                raise CurveproofError(error) from error
-
     def audit(self, curve: Curve) -> list[Finding]:
         if curve not in self._audits:
-            with self.seats.taken():
-                self._audits[curve] = compute(_findings, curve)
+            with self._computations.admit():
+                self._audits[curve] = self._workers.compute(_findings, curve)
         return self._audits[curve]
 
     @cached_property
     def libsodium(self) -> Comparison:
-        with self.seats.taken():
-            return compute(compare_with_libsodium)
+        with self._computations.admit():
+            return self._workers.compute(compare_with_libsodium)
 
 
 def service() -> Service:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_origin
 from flask import Blueprint, Response, request
 from pydantic import BaseModel
 
-from curveproof.service.guards import read_body
+from curveproof.service.guards import body_chunks
 from curveproof.vectors.encodings.documents import parse_document
 
 M = TypeVar("M", bound=BaseModel)
@@ -73,4 +73,4 @@ def read_query(model: type[M]) -> M:
 
 
 def read_json(model: type[M], what: str) -> M:
-    return parse_document(model, read_body(MAX_REQUEST_BYTES), what)
+    return parse_document(model, b"".join(body_chunks(MAX_REQUEST_BYTES)), what)

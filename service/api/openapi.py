@@ -5,7 +5,7 @@ from functools import cache
 from inspect import getdoc
 from typing import Any
 
-from flask import Response, jsonify
+from flask import Response, jsonify, request
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 from curveproof.service.api import ROUTES, Content, Route, route
@@ -75,4 +75,5 @@ def specification() -> Json:
 @route("GET /openapi.json", "application/json")
 def openapi() -> Response:
     """This description of the API."""
-    return jsonify(specification())
+    servers = [{"url": request.script_root or "/"}]  # a proxy may add a path prefix
+    return jsonify({**specification(), "servers": servers})

@@ -1,6 +1,6 @@
 """Conformance runs."""
 
-from flask import Response, render_template, request
+from flask import Response, render_template, url_for
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
@@ -32,7 +32,7 @@ def submit_run() -> Response:
     """Queue a conformance run against an endpoint."""
     run = service().submit(read_json(Submission, "a run"))
     response = as_json(run, 202)
-    response.location = f"{request.path}/{run.id}"
+    response.location = url_for(".get_run", run_id=run.id)
     return response
 
 

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pydantic import BaseModel
+from werkzeug.exceptions import ServiceUnavailable
 
 from curveproof.conformance.comparison.libsodium import Comparison
 from curveproof.service.api import route
@@ -17,7 +18,9 @@ class Health(BaseModel):
 
 @route("GET /healthz", Health)
 def health() -> Health:
-    """Whether the service is alive."""
+    """Whether the service is alive, and its database is sound."""
+    if damage := service().health.damage():
+        raise ServiceUnavailable(f"the service cannot read its database: {damage}")
     return Health()
 
 

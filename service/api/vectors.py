@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from hashlib import sha256
 
-from flask import Response, request
+from flask import Response, request, url_for
 from pydantic import BaseModel, Field
 
 from curveproof.conformance.run.cache import CODE_DIGEST
@@ -11,12 +11,16 @@ from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import NotFoundError
 from curveproof.service.api import route
-from curveproof.service.guards import read_body
+from curveproof.service.guards import (
+    body_chunks,
+    count_against_rate_limit,
+    drop_client_if_it_stalls,
+)
 from curveproof.service.repeats import repeatable
 from curveproof.service.runs import Name
 from curveproof.service.state import service
 from curveproof.service.work.bundle import bundle
-from curveproof.service.work.downloads import Wanted
+from curveproof.service.work.downloads import Download, FileKey
 from curveproof.vectors.formats import FORMATS, find_format
 from curveproof.vectors.formats.vector_file import VectorFile
 from curveproof.vectors.generation.suites import select_suites
@@ -31,13 +35,24 @@ class FileQuery(BaseModel):
     format: Name = Field("json", description=f"One of: {', '.join(FORMATS)}.")
     policy: list[Name] = Field([], description="Policies that change verdicts.")
 
-    def wanted(self, curve: Curve, op: str) -> Wanted:
-        return Wanted(curve.name, op, self.seed, self.format, parse_policy(self.policy).name)
+    def key(self, curve: Curve, op: str) -> FileKey:
+        return FileKey(curve.name, op, self.seed, self.format, parse_policy(self.policy).name)
 
 
 class BundleQuery(FileQuery):
     curve: list[Name] = Field([], description="Curves; all, if there is none.")
     op: list[Name] = Field([], description="Operations; all, if there is none.")
+
+    def files(self) -> dict[str, FileKey]:
+        """The files by name, in the catalogue's order however the query lists them."""
+        form = find_format(self.format)
+        named = {find_curve(name) for name in self.curve}
+        curves = [curve for curve in all_curves() if curve in named or not named]
+        return {
+            form.file_name(curve, op): self.key(curve, op)
+            for curve, op in select_suites(curves, self.op)
+            if form.holds(curve, op)
+        }
 
 
 class Suite(BaseModel):
@@ -54,6 +69,12 @@ class Index(BaseModel):
 
 def formats_of(curve: Curve, op: str) -> list[str]:
     return [name for name, form in FORMATS.items() if form.holds(curve, op)]
+
+
+def fetch_file(key: FileKey, gzipped: bool = False) -> Download:
+    if key.fresh:
+        count_against_rate_limit()
+    return service().downloads.get(key, gzipped)
 
 
 def _as_download(response: Response, name: str, tag: str) -> Response:
@@ -73,7 +94,7 @@ def suites() -> Index:
                 curve=curve.name,
                 op=op,
                 formats=formats_of(curve, op),
-                url=f"{request.path}/{curve.name}/{op}",
+                url=url_for(".vector_file", curve=curve.name, op=op),
             )
             for curve, op in select_suites(all_curves())
         ]
@@ -87,16 +108,19 @@ def suites() -> Index:
 )
 def vector_file(curve: str, op: str, query: FileQuery) -> Response:
     """One vector file: the same bytes as `curveproof vectors` gives."""
-    found, form = find_curve(curve), find_format(query.format)
-    compressed = request.accept_encodings["gzip"] > 0
-    wanted = query.wanted(found, find_operation(found, op).name)
-    download = service().downloads.get(wanted, compressed)
+    found = find_curve(curve)
+    form = find_format(query.format)
+    key = query.key(found, find_operation(found, op).name)
+    gzipped = request.accept_encodings["gzip"] > 0
+    download = fetch_file(key, gzipped)
     response = Response(download.body, mimetype=form.media_type)
     response.vary.add("Accept-Encoding")
-    if compressed:
+    etag = download.sha256
+    if gzipped:
         response.content_encoding = "gzip"
-    _as_download(response, form.file_name(found, op), download.sha256 + "-gz" * compressed)
-    return response if "seed" in request.args else repeatable(response)
+        etag += "-gz"
+    _as_download(response, form.file_name(found, op), etag)
+    return response if key.fresh else repeatable(response)
 
 
 @route("GET /api/v1/vectors.tar.gz", "application/gzip", query=BundleQuery)
@@ -105,21 +129,24 @@ def vector_bundle(query: BundleQuery) -> Response:
 
     The same request gives the same bytes. Files not yet cached are generated as they are sent.
     """
-    form, downloads = find_format(query.format), service().downloads
-    named = {find_curve(name) for name in query.curve}
-    curves = [curve for curve in all_curves() if curve in named or not named]
-    chosen = [suite for suite in select_suites(curves, query.op) if form.holds(*suite)]
-    files = {form.file_name(*suite): query.wanted(*suite) for suite in chosen}
+    files = query.files()
     if not files:
         raise NotFoundError("no suite has these curves and operations in this format")
-    seat = ExitStack()
-    seat.enter_context(downloads.shelf(query.wanted(*chosen[0])).seats.taken())
-    contents = ((name, downloads.get_seated(wanted)) for name, wanted in files.items())
+    first = next(iter(files.values()))  # all have the same seed and policy
+    if first.fresh:
+        count_against_rate_limit()
+    downloads = service().downloads
+    contents = ((name, downloads.wait_for(key)) for name, key in files.items())
     response = Response(bundle(contents), mimetype="application/gzip")
     response.implicit_sequence_conversion = False  # or the ETag check would build it all first
-    response.call_on_close(seat.close)
-    tag = sha256(ascii((RELEASE, CODE_DIGEST, files)).encode()).hexdigest()
-    return _as_download(response, "curveproof-vectors.tar.gz", tag)
+    etag = sha256(ascii((RELEASE, CODE_DIGEST, files)).encode()).hexdigest()
+    _as_download(response, "curveproof-vectors.tar.gz", etag)
+    drop_client_if_it_stalls()
+    # This comes last: after an error, nothing would close the response and end the admission.
+    admission = ExitStack()
+    admission.enter_context(downloads.quota(first).archives.admit())
+    response.call_on_close(admission.close)
+    return response
 
 
 @route("POST /api/v1/validate", Validation, body=VectorFile)
@@ -128,4 +155,4 @@ def validate() -> Validation:
 
     The body is the file itself: ours, Wycheproof's, or NIST CAVP text.
     """
-    return service().validate(read_body(service().settings.max_upload_mb << 20))
+    return service().uploads.validate(body_chunks(service().settings.max_upload_mb << 20))

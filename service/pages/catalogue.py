@@ -7,7 +7,7 @@ from flask import render_template, request
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
 from curveproof.service.api import read_query
-from curveproof.service.api.vectors import FileQuery, formats_of
+from curveproof.service.api.vectors import FileQuery, fetch_file, formats_of
 from curveproof.service.pages import blueprint
 from curveproof.service.state import service
 from curveproof.vectors.formats.vector_file import VectorFile
@@ -39,8 +39,8 @@ def curve_page(name: str) -> str:
 @blueprint.get("/curves/<name>/<op>")
 def suite_page(name: str, op: str) -> str:
     curve = find_curve(name)
-    wanted = read_query(FileQuery).wanted(curve, find_operation(curve, op).name)
-    download = service().downloads.get(wanted._replace(format="json"))
+    key = read_query(FileQuery).key(curve, find_operation(curve, op).name)
+    download = fetch_file(key._replace(format="json"))
     suite = VectorFile.model_validate_json(download.body)
     flag, text = request.args.get("flag"), request.args.get("q", "").strip().lower()
     cases = [c for c in suite.tests if (not flag or flag in c.flags) and text in c.id.lower()]

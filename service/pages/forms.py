@@ -1,11 +1,14 @@
 """Validating a file and submitting an endpoint. A refused form comes back filled in."""
 
+from functools import partial
+
 from flask import Response, redirect, render_template, request, url_for
 from pydantic import ValidationError
 from werkzeug import Response as Redirect
 
 from curveproof.conformance.report.forms.html import REPORT_CSS, report_fragment
 from curveproof.engine.errors import CurveproofError
+from curveproof.service.guards import CHUNK_BYTES
 from curveproof.service.pages import blueprint
 from curveproof.service.problems import describe
 from curveproof.service.runs import Submission
@@ -25,12 +28,12 @@ def validate_page() -> Response:
     if request.method != "POST":
         return _form("validate.html")
     upload = request.files["file"]
+    chunks = iter(partial(upload.read, CHUNK_BYTES), b"")
     try:
-        return _form(
-            "validate.html", name=upload.filename, result=service().validate(upload.read())
-        )
+        result = service().uploads.validate(chunks)
     except CurveproofError as error:
         return _form("validate.html", error)
+    return _form("validate.html", name=upload.filename, result=result)
 
 
 def _submission() -> Submission:

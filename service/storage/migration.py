@@ -35,6 +35,7 @@ def migrate(path: Path) -> None:
         with database.write() as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+        database.enable_shrinking()
         database.close()
     except DBAPIError as error:
         raise CurveproofError(f"cannot open the database {path}: {error.orig}") from error

@@ -2,13 +2,15 @@
 
 import json
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import Connection, select
 
 from curveproof.conformance.report.model import Report
 from curveproof.conformance.run.runner import Plan
+from curveproof.service.addresses import server_of
 from curveproof.service.storage.database import Database
 from curveproof.service.storage.schema import runs
 from curveproof.service.storage.store import UNFINISHED, ended
@@ -26,48 +28,58 @@ class Claim:
 
 
 class RunQueue:
-    def __init__(self, database: Database, per_endpoint: int) -> None:
+    def __init__(self, database: Database, per_server: int) -> None:
         self._database = database
-        self._per_endpoint = per_endpoint
+        self._per_server = per_server
 
     def claim(self) -> Claim | None:
-        """The oldest run that nobody holds, passing over endpoints that have their share."""
+        """Takes the oldest run that nobody holds, passing over servers that have their share."""
         now = time.time()
-        crowded = (
-            select(runs.c.endpoint)
-            .where(UNFINISHED, runs.c.lease_until > now)
-            .group_by(runs.c.endpoint)
-            .having(func.count() >= self._per_endpoint)
-        )
-        free = (UNFINISHED, runs.c.lease_until <= now, runs.c.endpoint.not_in(crowded))
         with self._database.write() as connection:
-            row = connection.execute(runs.select().where(*free).order_by("number").limit(1)).first()
-            if row is None:
+            run_id = self._next_run(connection, now)
+            if run_id is None:
                 return None
-            connection.execute(
-                runs.update()
-                .where(runs.c.id == row.id)
-                .values(status="running", attempt=row.attempt + 1, lease_until=now + LEASE_SECONDS)
-            )
+            this_run = runs.c.id == run_id
+            lease = {"attempt": runs.c.attempt + 1, "lease_until": now + LEASE_SECONDS}
+            connection.execute(runs.update().where(this_run).values(status="running", **lease))
+            row = connection.execute(runs.select().where(this_run)).one()
         plan = Plan.model_validate_json(row.plan)
-        return Claim(row.id, row.attempt + 1, row.endpoint, plan, json.loads(row.headers))
+        return Claim(row.id, row.attempt, row.endpoint, plan, json.loads(row.headers))
+
+    def _next_run(self, connection: Connection, now: float) -> str | None:
+        query = select(runs.c.id, runs.c.endpoint, runs.c.lease_until).where(UNFINISHED)
+        unfinished = connection.execute(query.order_by(runs.c.number)).all()
+        held = Counter(server_of(run.endpoint) for run in unfinished if run.lease_until > now)
+        for run in unfinished:
+            if run.lease_until <= now and held[server_of(run.endpoint)] < self._per_server:
+                return str(run.id)
+        return None
 
     def renew(self, claim: Claim, done: int, total: int) -> bool:
         """False if the run was cancelled, deleted or claimed again."""
         return self._update(claim, done=done, total=total, lease_until=time.time() + LEASE_SECONDS)
 
     def release(self, claim: Claim) -> None:
-        self._update(claim, status="queued", done=0, lease_until=0)
+        """Puts the run back in the queue. An attempt that stops in good order is not counted."""
+        self._update(claim, status="queued", done=0, lease_until=0, attempt=claim.attempt - 1)
 
     def finish(self, claim: Claim, report: Report, total: int) -> None:
-        status = ended("error" if report.verdict == "error" else "done")
-        outcome = {"verdict": report.verdict, "error": report.error, "done": total, "total": total}
-        self._update(claim, **status, **outcome, report=report.to_json().decode())
-        self._database.scrub()
+        document = report.to_json()
+        self._database.require_room_for(len(document))
+        self._update(
+            claim,
+            **ended("error" if report.verdict == "error" else "done"),
+            verdict=report.verdict,
+            error=report.error,
+            done=total,
+            total=total,
+            report=document.decode(),
+        )
+        self._database.empty_log()
 
     def fail(self, claim: Claim, error: str) -> None:
         self._update(claim, **ended("error"), verdict="error", error=error)
-        self._database.scrub()
+        self._database.empty_log()
 
     def _update(self, claim: Claim, **values: Any) -> bool:
         held = (runs.c.id == claim.id, runs.c.attempt == claim.attempt, runs.c.status == "running")

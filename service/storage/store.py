@@ -5,7 +5,7 @@ import secrets
 import time
 from typing import Any
 
-from sqlalchemy import ColumnElement, RowMapping, func, select
+from sqlalchemy import RowMapping, func, select
 
 from curveproof.engine.errors import NotFoundError
 from curveproof.service.errors import BusyError, ConflictError
@@ -14,6 +14,7 @@ from curveproof.service.storage.database import Database
 from curveproof.service.storage.schema import runs
 
 UNFINISHED = runs.c.status.in_(["queued", "running"])
+SECONDS_PER_DAY = 24 * 60 * 60
 
 
 def ended(status: Status) -> dict[str, Any]:
@@ -76,24 +77,20 @@ class RunStore:
             return dict(rows.tuples().all())
 
     def cancel(self, run_id: str) -> Run:
-        with self._database.write() as connection:
-            update = runs.update().where(runs.c.id == run_id, UNFINISHED)
-            connection.execute(update.values(ended("cancelled")))
-        self._database.scrub()
+        update = runs.update().where(runs.c.id == run_id, UNFINISHED).values(ended("cancelled"))
+        with self._database.reserve.borrowed():
+            with self._database.write() as connection:
+                connection.execute(update)
+            self._database.empty_log()
         run = self.get(run_id)
         if run.status != "cancelled":
             raise ConflictError(f"the run has already ended, with the status {run.status}")
         return run
 
     def delete(self, run_id: str) -> None:
-        if not self._delete(runs.c.id == run_id):
+        if not self._database.delete(runs.delete().where(runs.c.id == run_id)):
             raise NotFoundError("there is no run with this id")
 
     def delete_older_than(self, days: float) -> None:
-        self._delete(runs.c.finished < time.time() - days * 86400)
-
-    def _delete(self, which: ColumnElement[bool]) -> int:
-        with self._database.write() as connection:
-            count = connection.execute(runs.delete().where(which)).rowcount
-        self._database.scrub()
-        return count
+        cutoff = time.time() - days * SECONDS_PER_DAY
+        self._database.delete(runs.delete().where(runs.c.finished < cutoff))

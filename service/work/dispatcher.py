@@ -1,9 +1,11 @@
-"""Takes runs from the queue, gives each a process, and stores what the process says."""
+"""Takes runs from the queue, gives each a process, and stores its progress and its outcome."""
 
 import logging
 import multiprocessing
 import time
+from multiprocessing.connection import Connection
 from threading import Event, Thread
+from typing import NamedTuple
 
 from sqlalchemy.exc import DBAPIError
 
@@ -13,25 +15,39 @@ from curveproof.service.storage.queue import Claim, RunQueue
 from curveproof.service.storage.store import RunStore
 from curveproof.service.work.child import as_parent
 from curveproof.service.work.run import Order, perform
+from curveproof.vectors.workers import WorkerDiedError, describe_exit, start_process
 
 log = logging.getLogger(__name__)
 
-TICK = 0.5
-MAX_ATTEMPTS = 100  # far more than restarts cause; it only ends a run that always crashes
-RETENTION_PERIOD = 60
+QUEUE_POLL_SECONDS = 1
+LEASE_RENEWAL_SECONDS = 0.5
+RETENTION_SWEEP_SECONDS = 60
+MAX_CRASHES = 3  # of a run's own process
+MAX_ATTEMPTS = 20  # each ended by a crash of the whole service, or by a failure of its storage
+
+
+class _Outcome(NamedTuple):
+    result: Report | str  # a string says why there is no report
+    total: int = 0  # the run's progress, when it is complete
 
 
 class Dispatcher:
+    """One thread claims runs. Each claimed run has a thread that supervises its process."""
+
     def __init__(self, settings: Settings, queue: RunQueue, store: RunStore) -> None:
-        self._settings, self._queue, self._store = settings, queue, store
-        self._wake, self._stopping = Event(), Event()
-        self._attendants: dict[str, Thread] = {}
+        self._settings = settings
+        self._queue = queue
+        self._store = store
+        self._wake = Event()
+        self._stopping = Event()
+        self._supervisors: list[Thread] = []
         self._thread = Thread(target=self._dispatch, daemon=True)
 
     def start(self) -> None:
         self._thread.start()
 
     def wake(self) -> None:
+        """Looks at the queue now, without waiting for the next poll."""
         self._wake.set()
 
     def stop(self) -> None:
@@ -39,81 +55,101 @@ class Dispatcher:
         self._stopping.set()
         self.wake()
         self._thread.join()
-        for thread in self._attendants.values():
+        for thread in self._supervisors:
             thread.join()
 
     def _dispatch(self) -> None:
-        swept = float("-inf")
+        next_sweep = time.monotonic()
         while not self._stopping.is_set():
             self._wake.clear()
             try:
+                # The sweep comes first: on a full disk, it makes the room that a claim needs.
+                if self._settings.retention_days and time.monotonic() >= next_sweep:
+                    next_sweep = time.monotonic() + RETENTION_SWEEP_SECONDS
+                    self._store.delete_older_than(self._settings.retention_days)
                 self._start_runs()
-                days = self._settings.retention_days
-                if days and time.monotonic() - swept > RETENTION_PERIOD:
-                    self._store.delete_older_than(days)
-                    swept = time.monotonic()
             except Exception:
                 log.exception("cannot dispatch runs; trying again")
-            self._wake.wait(2 * TICK)
+            self._wake.wait(QUEUE_POLL_SECONDS)
 
     def _start_runs(self) -> None:
-        self._attendants = {key: t for key, t in self._attendants.items() if t.is_alive()}
-        while len(self._attendants) < self._settings.parallel_runs:
-            if not (claim := self._queue.claim()):
+        self._supervisors = [thread for thread in self._supervisors if thread.is_alive()]
+        while len(self._supervisors) < self._settings.parallel_runs:
+            claim = self._queue.claim()
+            if claim is None:
                 return
-            thread = Thread(target=self._attend, args=[claim], daemon=True)
-            self._attendants[f"{claim.id}/{claim.attempt}"] = thread
+            thread = Thread(target=self._supervise, args=[claim], daemon=True)
+            self._supervisors.append(thread)
             thread.start()
 
-    def _attend(self, claim: Claim) -> None:
+    def _supervise(self, claim: Claim) -> None:
         try:
-            outcome, total = self._follow(claim)
-            if isinstance(outcome, Report):
-                self._queue.finish(claim, outcome, total)
-            elif outcome:
-                self._queue.fail(claim, outcome)
-            else:
-                self._queue.release(claim)
+            self._store_outcome(claim, self._run_with_retries(claim))
         except (DBAPIError, OSError) as error:
             log.error("a run will start again when its lease ends: %s", error)
+        except Exception:
+            # A fault in the service's own code would only happen again.
+            log.exception("cannot complete a run")
+            self._queue.fail(claim, "an unexpected error; the service's log has the details")
 
-    def _follow(self, claim: Claim) -> tuple[Report | str | None, int]:
-        """The report or the error, or None if the run was interrupted; and the work's total."""
-        settings = self._settings
+    def _store_outcome(self, claim: Claim, outcome: _Outcome | None) -> None:
+        if outcome is None:
+            self._queue.release(claim)
+        elif isinstance(outcome.result, Report):
+            self._queue.finish(claim, outcome.result, outcome.total)
+        else:
+            self._queue.fail(claim, outcome.result)
+
+    def _run_with_retries(self, claim: Claim) -> _Outcome | None:
+        """None if the service is stopping, or the run was cancelled or claimed again."""
         if claim.attempt > MAX_ATTEMPTS:
-            return f"the run was interrupted {MAX_ATTEMPTS} times, and is given up", 0
+            return _Outcome(f"the run was interrupted {MAX_ATTEMPTS} times, and is given up")
+        for _ in range(MAX_CRASHES):
+            try:
+                return self._run_once(claim)
+            except WorkerDiedError as error:
+                log.warning("a run's process %s", error)
+                last_exit = str(error)
+        return _Outcome(f"the run crashed {MAX_CRASHES} times; its last process {last_exit}")
+
+    def _run_once(self, claim: Claim) -> _Outcome | None:
         order = Order(
             claim.endpoint,
             claim.plan,
             claim.headers,
-            settings.address_rules,
-            settings.reply_timeout,
-            settings.proxy,
+            self._settings.address_rules,
+            self._settings.reply_timeout,
+            self._settings.proxy,
         )
-        context = multiprocessing.get_context("spawn")
-        listening, talking = context.Pipe(duplex=False)
-        process = context.Process(target=perform, args=(order, talking, as_parent()))
-        with talking:
-            process.start()
-        started = renewed = time.monotonic()
-        done = total = 0
+        receiver, sender = multiprocessing.Pipe(duplex=False)
+        with sender:
+            process = start_process(perform, order, sender, as_parent())
         try:
-            while not self._stopping.is_set():
-                if listening.poll(TICK):
-                    message = listening.recv()
-                    if not isinstance(message, tuple):
-                        return message, total
-                    done, total = message
-                if (now := time.monotonic()) - started > settings.run_timeout:
-                    return f"the run took over {settings.run_timeout:g} s; test fewer curves", total
-                if now - renewed >= TICK:
-                    renewed = now
-                    if not self._queue.renew(claim, done, total):
-                        break
-        except EOFError:
-            log.warning("a run's process died; the run will start again")
+            return self._follow(claim, receiver)
+        except (EOFError, OSError):
+            process.join(1)  # its pipe closes a moment before it has an exit status
+            raise WorkerDiedError(describe_exit(process)) from None
         finally:
             process.kill()
             process.join()
-            listening.close()
-        return None, total
+            receiver.close()
+
+    def _follow(self, claim: Claim, messages: Connection) -> _Outcome | None:
+        """Reads the messages of the run's process, and keeps the lease meanwhile."""
+        timeout = self._settings.run_timeout
+        started = renewed = time.monotonic()
+        done = total = 0
+        while not self._stopping.is_set():
+            if messages.poll(LEASE_RENEWAL_SECONDS):
+                message = messages.recv()
+                if not isinstance(message, tuple):
+                    return _Outcome(message, total)
+                done, total = message
+            now = time.monotonic()
+            if now - started > timeout:
+                return _Outcome(f"the run took over {timeout:g} s; test fewer curves")
+            if now - renewed >= LEASE_RENEWAL_SECONDS:
+                renewed = now
+                if not self._queue.renew(claim, done, total):
+                    break
+        return None

@@ -1,30 +1,38 @@
-"""Computation on behalf of a waiting request."""
+"""The one pool of processes that computes for waiting requests, and how it is shared."""
 
+import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import partial
 from threading import BoundedSemaphore
-from typing import ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 from curveproof.service.errors import BusyError
-from curveproof.service.work.child import as_parent, become_child
+from curveproof.service.work.child import PROCESSORS, as_parent, become_child
+from curveproof.vectors.workers import WorkerDiedError, WorkerPool
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
-PROCESSES = 2
-IDLE_SECONDS = 15  # then a process ends, and gives its memory back
+# Enough to keep the processors busy, but bounded, because each worker takes memory.
+WORKERS_PER_QUEUE = min(len(PROCESSORS) or os.cpu_count() or 1, 4)
 
 
-class Seats:
-    """Bounds the requests that wait for one sort of work, so that others still find a thread."""
+def create_pool() -> WorkerPool:
+    """It has one worker more than a queue may use, so no kind of work can hold up the others."""
+    return WorkerPool(WORKERS_PER_QUEUE + 1, prepare=partial(become_child, as_parent()))
 
-    def __init__(self, count: int, work: str) -> None:
+
+class RequestLimit:
+    """Bounds the requests of one kind that are under way, so that others still find a thread."""
+
+    def __init__(self, count: int, waiting_for: str) -> None:
         self._free = BoundedSemaphore(count)
-        self._refusal = f"{count} requests are already waiting for {work}"
+        self._refusal = f"{count} requests are already waiting for {waiting_for}"
 
     @contextmanager
-    def taken(self) -> Iterator[None]:
+    def admit(self) -> Iterator[None]:
+        """Counts the caller as under way, or raises BusyError at once."""
         if not self._free.acquire(blocking=False):
             raise BusyError(self._refusal)
         try:
@@ -33,14 +41,17 @@ class Seats:
             self._free.release()
 
 
-def compute(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    from loky import get_reusable_executor
+class WorkQueue:
+    """One kind of work's share of the pool."""
 
-    executor = get_reusable_executor(
-        PROCESSES, timeout=IDLE_SECONDS, initializer=become_child, initargs=(as_parent(),)
-    )
-    try:
-        result: T = executor.submit(function, *args, **kwargs).result()
-    except BrokenExecutor as error:
-        raise BusyError("a worker process was stopped while it had this request") from error
-    return result
+    def __init__(self, pool: WorkerPool) -> None:
+        self._pool = pool
+        self._workers = BoundedSemaphore(WORKERS_PER_QUEUE)
+
+    def compute(self, function: Callable[..., T], *args: Any, timeout: float | None = None) -> T:
+        """Waits for a worker, and calls `function` in it. The wait is no part of `timeout`."""
+        with self._workers:
+            try:
+                return self._pool.submit(function, *args, timeout=timeout).result()
+            except (WorkerDiedError, CancelledError) as error:
+                raise BusyError("a worker process was stopped while it had this request") from error

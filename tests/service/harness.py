@@ -39,8 +39,12 @@ def gone(processes):
 
 
 class RunningService:
-    def __init__(self, folder, **settings):
-        self.data, self.log_file = folder / "data", folder / "log"
+    """`curveproof serve` with these settings. `launcher` is a command to start it under."""
+
+    def __init__(self, folder, launcher=(), **settings):
+        self.data = folder / "data"
+        self.log_file = folder / "log"
+        self.launcher = launcher
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = {f"CURVEPROOF_{k.upper()}": str(v) for k, v in settings.items()}
@@ -50,7 +54,15 @@ class RunningService:
     def start(self):
         with self.log_file.open("a") as log:
             self.process = subprocess.Popen(
-                [CURVEPROOF, "serve", "--port", str(self.port), "--data", self.data],
+                [
+                    *self.launcher,
+                    CURVEPROOF,
+                    "serve",
+                    "--port",
+                    str(self.port),
+                    "--data",
+                    self.data,
+                ],
                 env={**os.environ, **self.environment},
                 stderr=log,
                 start_new_session=True,
@@ -64,6 +76,25 @@ class RunningService:
 
     def descendants(self):
         return psutil.Process(self.process.pid).children(recursive=True)
+
+    def workers(self):
+        """The processes that compute or make a run. They have a lower priority than the rest."""
+        found = []
+        for process in self.descendants():
+            with suppress(psutil.NoSuchProcess):
+                if process.nice() > os.nice(0):
+                    found.append(process)
+        return found
+
+    def send_raw(self, request):
+        """Sends bytes that an HTTP client would not. Returns the connection and the status."""
+        connection = socket.socket()
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)  # so that it can stall
+        connection.settimeout(120)
+        connection.connect(("127.0.0.1", self.port))
+        connection.sendall(request)
+        status_line = connection.recv(len("HTTP/1.1 200"), socket.MSG_PEEK)
+        return connection, int(status_line.split()[1])
 
     def kill(self):
         with suppress(ProcessLookupError):

@@ -3,7 +3,7 @@
 import pytest
 
 from curveproof.engine.errors import CurveproofError
-from curveproof.service.addresses import AddressRules
+from curveproof.service.addresses import AddressRules, server_of
 
 PUBLIC = ["93.184.216.34", "2606:4700::1111", "::ffff:93.184.216.34"]
 LOOPBACK = ["127.0.0.1", "127.8.9.1", "::1", "::ffff:127.0.0.1"]
@@ -38,6 +38,44 @@ def test_a_listed_name_is_matched_whole():
 def test_link_local_needs_an_entry_of_its_own(loopback):
     assert not set(permitted("name 0.0.0.0/0 ::/0", loopback)) & set(LINK_LOCAL)
     assert set(permitted("169.254.169.254", loopback)) & set(LINK_LOCAL) == set(LINK_LOCAL[:2])
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("168.63.129.16", "100.100.100.200", "192.0.0.192", "fd00:ec2::254", "fd20:ce::254"),
+        # The same places, written as IPv6 or with a zone.
+        *("::ffff:168.63.129.16", "64:ff9b::169.254.169.254", "2002:a9fe:a9fe::1"),
+        *("::100.100.100.200", "fd00:ec2::254%eth0"),
+    ],
+)
+@pytest.mark.parametrize("allow_list", ["", "name", "0.0.0.0/0 ::/0", "100.64.0.0/10 fd00::/8"])
+def test_no_name_or_wide_network_opens_cloud_metadata(address, allow_list):
+    assert not AddressRules.parse(allow_list, loopback=True).permits("name", address)
+
+
+@pytest.mark.parametrize("address", ["168.63.129.16", "100.100.100.200", "fd00:ec2::254"])
+def test_a_metadata_address_can_be_listed_by_itself(address):
+    assert AddressRules.parse(address, loopback=False).permits("name", address)
+
+
+@pytest.mark.parametrize("address", ["168.63.129.17", "100.100.100.201", "fd00:ec3::254"])
+def test_the_neighbours_of_cloud_metadata_follow_the_usual_rules(address):
+    assert AddressRules.parse("100.64.0.0/10 fd00::/8", loopback=False).permits("name", address)
+
+
+@pytest.mark.parametrize(
+    ("server", "spellings"),
+    [
+        (("a.example", 80), ["http://a.example/#0", "HTTP://A.Example.:80/x/../?n=1"]),
+        (("a.example", 443), ["https://a.example", " https://a.example:0443/"]),
+        (("10.0.0.1", 80), ["http://10.1/", "http://0xa000001/", "http://[::ffff:a00:1]/"]),
+        (("2001:db8::1", 80), ["http://[2001:DB8:0::01]/"]),
+        (("localhost", 9), ["http://127.0.0.2:9/", "http://[::1]:9/", "http://LOCALHOST:9/"]),
+    ],
+)
+def test_every_spelling_of_a_server_is_the_same(server, spellings):
+    assert {server_of(url) for url in spellings} == {server}
 
 
 def test_a_url_in_the_allow_list_is_explained():

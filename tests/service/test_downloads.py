@@ -9,8 +9,8 @@ from hashlib import sha256
 import pytest
 
 from curveproof.service.errors import BusyError
-from curveproof.service.work.downloads import Downloads, Shelf, Wanted
-from curveproof.service.work.pool import Seats
+from curveproof.service.work.downloads import Downloads, FileCache, FileKey
+from curveproof.service.work.pool import create_pool
 from tests.support import curveproof
 
 FILE = "/api/v1/vectors/p-256/add"
@@ -44,7 +44,7 @@ def test_a_repeat_is_the_same_and_is_still_guarded_and_counted(start):
 def test_work_may_use_every_processor(start):
     service = start()
     service.http.get(FILE)
-    workers = [process for process in service.descendants() if process.nice() > os.nice(0)]
+    workers = service.workers()
     assert workers
     assert all(set(worker.cpu_affinity()) == os.sched_getaffinity(0) for worker in workers)
 
@@ -120,24 +120,41 @@ def test_errors_are_problem_documents(shared, method, path, body, status, cause)
     assert cause in reply.json()["detail"]
 
 
-def test_a_shelf_drops_what_was_used_longest_ago(tmp_path):
-    shelf = Shelf(tmp_path, 250, Seats(1, "tests"))
-    first, second, third = (Wanted("secp256r1", "add", seed) for seed in "abc")
-    for wanted in (first, second, third):
-        shelf.put(wanted, "digest", bytes(90), bytes(10))
-        assert shelf.get(first, False).body == bytes(90)
-    assert shelf.get(second, False) is None
+def test_the_cache_drops_what_was_used_longest_ago(tmp_path):
+    cache = FileCache(tmp_path, 250)
+    first, second, third = (FileKey("secp256r1", "add", seed) for seed in "abc")
+    for key in (first, second, third):
+        cache.put(key, bytes(90), bytes(10))
+        assert cache.get(first, gzipped=False).body == bytes(90)
+    assert cache.get(second, gzipped=False) is None
     assert sum(file.stat().st_size for file in tmp_path.iterdir()) == 200
 
 
 def test_fresh_seeds_cannot_take_the_place_of_usual_files(tmp_path, cleanup):
-    downloads = Downloads(tmp_path, 1 << 20)
-    usual, fresh = Wanted("secp256r1", "add"), Wanted("secp256r1", "add", "fresh")
-    downloads.shelf(usual).put(usual, "digest", b"plain", b"packed")
-    with pytest.raises(BusyError):
-        for seed in range(100):
-            downloads.shelf(fresh).put(fresh._replace(seed=str(seed)), "", bytes(1 << 17), b"")
-            cleanup.enter_context(downloads.shelf(fresh).seats.taken())
+    downloads = Downloads(tmp_path, 1 << 20, cleanup.enter_context(create_pool()))
+    usual = FileKey("secp256r1", "add")
+    fresh = FileKey("secp256r1", "add", "fresh")
+    downloads.quota(usual).cache.put(usual, b"plain", b"gzipped")
+    for seed in range(12):
+        downloads.quota(fresh).cache.put(fresh._replace(seed=str(seed)), bytes(1 << 17), b"")
+        cleanup.enter_context(downloads.quota(fresh).files.admit())
     with pytest.raises(BusyError, match="fresh seeds"):
         downloads.get(fresh)
     assert downloads.get(usual).body == b"plain"
+
+
+def flip_a_bit(data):
+    middle = len(data) // 2
+    return data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :]
+
+
+@pytest.mark.parametrize("damage", [flip_a_bit, lambda data: data[:100]], ids=["flipped", "cut"])
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+def test_a_damaged_cache_file_is_generated_again(shared, damage, encoding):
+    request = {"params": {"seed": "damaged"}, "headers": {"Accept-Encoding": encoding}}
+    good = shared.http.get(FILE, **request).content
+    files = list(shared.data.glob("cache/fresh/*"))
+    assert files
+    for file in files:
+        file.write_bytes(damage(file.read_bytes()))
+    assert shared.http.get(FILE, **request).content == good

@@ -53,6 +53,54 @@ def test_a_run_finishes_after_kill_9(start, gate, victim):
     assert service.ended(run_id)["verdict"] == "pass"
 
 
+def test_a_run_that_keeps_crashing_ends_as_an_error(start, gate):
+    service = start()
+    run_id = service.submit(gate.url)
+    for _ in range(3):
+        assert gate.reached.wait(60)
+        gate.reached.clear()
+        [process] = service.workers()
+        process.kill()
+    run = service.ended(run_id)
+    assert (run["status"], run["verdict"]) == ("error", "error")
+    assert "crashed 3 times; its last process was killed by signal 9" in run["error"]
+
+
+def test_a_run_that_keeps_crashing_the_service_is_given_up(idle, monkeypatch):
+    queue = RunQueue(idle.database, 1)
+    run = idle.runs.add(SUBMISSION)
+    for _ in range(50):
+        queue.release(queue.claim())  # as on SIGTERM, which does not count
+    monkeypatch.setattr("curveproof.service.storage.queue.LEASE_SECONDS", 0)
+    assert [queue.claim().attempt for _ in range(20)] == list(range(1, 21))
+    idle.start()
+    error = wait_for(lambda: idle.runs.get(run.id).error)
+    idle.stop()
+    assert "interrupted 20 times" in error
+
+
+@pytest.mark.parametrize("damage", ["header", "last page", "emptied", "removed"])
+def test_the_health_check_sees_a_damaged_database(idle, damage):
+    padded = SUBMISSION.model_copy(update={"headers": {"X-Padding": "x" * 1000}})
+    for _ in range(20):
+        idle.runs.add(padded)
+    idle.database.close()
+    client = create_app(idle).test_client()
+    assert client.get("/healthz").status_code == 200
+
+    path = idle.database.path
+    sound = path.read_bytes()
+    if damage == "removed":
+        path.unlink()
+    else:
+        junk = b"\xff" * 4096
+        damaged = {"header": junk + sound[4096:], "last page": sound[:-4096] + junk, "emptied": b""}
+        path.write_bytes(damaged[damage])
+    wait_for(lambda: client.get("/healthz").status_code == 503)
+    assert "cannot read its database" in client.get("/healthz").json["detail"]
+    assert client.get("/api/v1/runs").status_code == 503
+
+
 def test_sigterm_ends_cleanly_and_keeps_everything(start, serve, gate):
     service = start()
     finished = service.ended(service.submit(serve(right).url))

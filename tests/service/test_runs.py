@@ -85,9 +85,10 @@ def test_listing_cancelling_and_deleting(start, gate):
 
 def test_a_stuck_endpoint_does_not_hold_up_others(start, serve, gate):
     service = start(parallel_runs=4, reply_timeout=300)
-    stuck = [service.submit(gate.url) for _ in range(5)]
+    spellings = ["", "#0", "?n=1", "path", "./"]
+    stuck = [service.submit(gate.url + spelling) for spelling in spellings]
     assert service.ended(service.submit(serve(right).url))["verdict"] == "pass"
-    assert {service.run(run_id)["status"] for run_id in stuck} == {"running", "queued"}
+    assert [service.run(run_id)["status"] for run_id in stuck] == ["running"] + 4 * ["queued"]
 
 
 def test_a_run_has_a_deadline(start, gate):

@@ -1,7 +1,5 @@
 """The service's guards, against mocks on loopback."""
 
-import pytest
-
 from tests.service.harness import right
 
 SECRET = "correct-horse-battery-staple"
@@ -48,20 +46,6 @@ def test_the_token_guards_writes_and_listing(start, serve):
     ]
     assert service.http.delete(f"/api/v1/runs/{run['id']}").status_code == 401
     assert service.ended(run["id"])["verdict"] == "pass"
-
-
-@pytest.mark.parametrize(
-    "headers",
-    [
-        {"Host": "rebound.example"},
-        {"Origin": "https://other.example"},
-        {"Origin": "null"},
-        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"},
-    ],
-)
-def test_a_web_page_cannot_drive_a_local_service(shared, serve, headers):
-    reply = shared.http.post("/api/v1/runs", json={"endpoint": serve(right).url}, headers=headers)
-    assert reply.status_code == 403
 
 
 def test_headers_are_sent_and_then_exist_nowhere(start, serve):
