@@ -17,18 +17,52 @@ CURVES = [*all_curves(), SMALL_CURVES[3]]
 BY_SHAPE = {(c.model, c.field.size, c.field.degree, c.cofactor): c for c in CURVES}
 SAMPLE = [curve for curve in BY_SHAPE.values() if curve.field.size <= 32]
 
+# Flags whose meaning fits some cases of an operation, but which its files never carry.
+# docs/vectors.md lists them. None of them changes a verdict under the default policy.
+NEVER_STATED = {
+    "compress": {"infinity-result"},
+    "sub": {"equal-points"},
+    "xdh": {"small-order", "mixed-order"},
+    "ecdsa_sign": {"high-s", "wrapped-r"},
+    "ecdsa_sign_digest": {"high-s", "wrapped-r"},
+    "ecdsa_verify": {"leading-zero"},
+    "ecdsa_verify_der": {"leading-zero"},
+    "ecdsa_verify_digest": {"leading-zero"},
+}
+
 
 def sample(cases, limit, rng):
-    """One case for each set of flags, as far as the limit allows."""
-    by_flags = defaultdict(list)
+    """One case for each set of flags and length of `also`, as far as the limit allows."""
+    by_kind = defaultdict(list)
     for case in cases:
-        by_flags[tuple(case.flags)].append(case)
-    chosen = [rng.choice(alike) for alike in by_flags.values()]
+        by_kind[tuple(case.flags), len(case.also or ())].append(case)
+    chosen = [rng.choice(alike) for alike in by_kind.values()]
     return rng.sample(chosen, min(limit, len(chosen)))
 
 
-def disagreements(curve, limit=None, seed="0", suites=None):
-    """`suites` has the cases by operation, if they are already built."""
+def expected_flags(op, judgement):
+    flags = judgement.flags - NEVER_STATED.get(op, set())
+    if op == "xdh" and judgement.out:
+        # The secret is little-endian, so files flag a zero byte at either end, unless all are zero.
+        if "zero-secret" in flags:
+            return flags - {"leading-zero"}
+        if judgement.out.endswith("00"):
+            return flags | {"leading-zero"}
+    return flags
+
+
+def agrees(op, case, judgement):
+    flags, expected = set(case.flags), expected_flags(op, judgement)
+    if judgement.fatal:
+        # The product stops at the first fault that leaves no result; the model reads every input.
+        flags_agree = flags <= expected and bool(flags & judgement.fatal)
+    else:
+        flags_agree = flags == expected
+    stated = case.result, case.out, set(case.also or ())
+    return flags_agree and stated == (judgement.result, judgement.out, judgement.also)
+
+
+def disagreements(curve, limit=None, seed="0"):
     judge, wrong, judged = Judge(curve.params), [], 0
     for op in operations_on(curve):
         cases = suites[op] if suites else build_suite(curve, op, seed).tests
@@ -36,8 +70,9 @@ def disagreements(curve, limit=None, seed="0", suites=None):
         for case in sample(cases, limit, random.Random(curve.name + op)) if limit else cases:
             # The judge knows ψ on points of mixed order only in part; the engine's tests do.
             with suppress(NotImplementedError):
-                if (found := judge.verdict(op, case.inputs)) != (case.result, case.out):
-                    wrong.append((case, found))
+                judgement = judge.judge(op, case.inputs)
+                if not agrees(op, case, judgement):
+                    wrong.append((case, judgement))
                 judged += 1
     assert judged >= len(operations_on(curve))
     return wrong
@@ -46,6 +81,15 @@ def disagreements(curve, limit=None, seed="0", suites=None):
 @pytest.mark.parametrize("curve", [SMALL_CURVES[i] for i in (0, 4, 5)], ids=str)
 def test_every_case_of_a_small_curve(curve):
     assert disagreements(curve) == []
+
+
+@pytest.mark.parametrize("change", [{"flags": []}, {"also": None}, {"also": ["00"]}], ids=str)
+def test_the_model_disagrees_with_a_changed_case(change):
+    curve = SMALL_CURVES[0]
+    case = next(case for case in build_suite(curve, "mul_base").tests if case.also)
+    judgement = Judge(curve.params).judge("mul_base", case.inputs)
+    assert agrees("mul_base", case, judgement)
+    assert not agrees("mul_base", case.model_copy(update=change), judgement)
 
 
 @pytest.mark.parametrize("name", QUICK)
