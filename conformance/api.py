@@ -1,11 +1,12 @@
-"""The public Python interface: the names in `__all__`. All else in the package is private."""
+"""The public Python interface: the names in `__all__`. docs/python.md describes them."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from curveproof.conformance.report.forms.terminal import summarise
-from curveproof.conformance.report.model import Report
+from curveproof.conformance.report.model import DEFAULT_MIN_TESTED, Report
 from curveproof.conformance.run.cases import CaseSource
 from curveproof.conformance.run.judging import judge_suite
 from curveproof.conformance.run.plan import Plan, Suite
@@ -64,12 +65,19 @@ class Vector:
     _case: Case = field(repr=False)
 
     def check(self, function: Function, *, rejections: Rejections = (ValueError,)) -> None:
-        """Raises AssertionError unless `function` does what the verdict asks. SkipError passes."""
+        """Raises AssertionError unless `function` does what the verdict asks.
+
+        Under pytest, a SkipError makes the test a skipped one. Elsewhere it is ignored.
+        """
         __tracebackhide__ = True
         curve, op = self._suite
         request = {"op": op, "curve": curve.name, "cases": [self._case.inputs]}
         results = _adapter(function, self._suite, rejections).answer(request)["results"]
         [answer] = judge_suite(curve, op, [self._case], results)
+        if answer.action == "skipped" and "pytest" in sys.modules:
+            from curveproof.conformance.pytest_skips import note_skip
+
+            note_skip(answer.got["skip"] or self.id)
         if answer.failed:
             facts = self._case.model_dump_json(
                 indent=1, exclude_none=True, include=set(Case.model_fields)
@@ -105,11 +113,13 @@ def check(
     rejections: Rejections = (ValueError,),
     seed: str = "0",
     policy: str = "default",
+    min_tested: float = DEFAULT_MIN_TESTED,
 ) -> Report:
     """A conformance run in this process. Returning False or raising a `rejections` rejects."""
     suite = _suite(curve, op)
     transport = InProcessTransport(_adapter(function, suite, rejections).answer)
-    return run_check(transport, Plan(curves=[curve], ops=[op], seed=seed, policy=policy))
+    plan = Plan(curves=[curve], ops=[op], seed=seed, policy=policy, min_tested=min_tested)
+    return run_check(transport, plan)
 
 
 def parametrize(

@@ -1,99 +1,137 @@
 """Does what the options of `curveproof check` ask."""
 
-import shlex
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from curveproof.conformance.adapters import Program, build, prepare_adapter
 from curveproof.conformance.protocol.messages import Transport
-from curveproof.conformance.report.model import Report, read_report
-from curveproof.conformance.run.expectations import Accounts
+from curveproof.conformance.report.builder import report_of_no_run
+from curveproof.conformance.report.model import Report
+from curveproof.conformance.run.baseline.files import baseline_to_json, read_baseline
+from curveproof.conformance.run.baseline.model import Baseline
+from curveproof.conformance.run.baseline.recording import BaselineRecorder
+from curveproof.conformance.run.expectations import Expectations
 from curveproof.conformance.run.offline import RecordedTransport
-from curveproof.conformance.run.options import Options
+from curveproof.conformance.run.options import Options, Origin
 from curveproof.conformance.run.plan import Plan
 from curveproof.conformance.run.remote import run_remotely
+from curveproof.conformance.run.replay import replay_target
+from curveproof.conformance.run.restating import restate
 from curveproof.conformance.run.runner import Progress, Run
-from curveproof.conformance.run.waivers import Expectations
+from curveproof.conformance.saving import is_same_file, save
+from curveproof.conformance.text import describe_error
 from curveproof.conformance.transports.command import CommandTransport
-from curveproof.conformance.transports.http import HttpTransport, parse_endpoint, without_secrets
+from curveproof.conformance.transports.http import HttpTransport
 from curveproof.engine.errors import CurveproofError
 
-
-def _refuse(options: Options, mode: str, *names: str) -> None:
-    for name in names:
-        if getattr(options, name) != Options.model_fields[name].default:
-            raise CurveproofError(f"{mode} cannot be combined with --{name.replace('_', '-')}")
+INTERRUPTED = "the run was interrupted, so this report is partial"
 
 
-def _on_server(options: Options, expected: Expectations, progress: Progress) -> Report:
-    if not (options.server and options.url):
-        raise CurveproofError("--server needs the URL of an endpoint that the server can reach")
-    _refuse(options, "--server", "curve_file", "shard", "soak", "proxy")
-    plan = options.plan()
-    if plan.cases:
-        raise CurveproofError("--server runs whole suites; replay a case without it")
-    target = shlex.quote(without_secrets(parse_endpoint(options.url)))
-    report = run_remotely(options.server, options.url, options.header_values(), plan, progress)
-    if not (options.baseline or options.waiver):
-        return report
-    return Accounts(plan, expected, target, report.implementation).restate(report)
+class RunFailedError(CurveproofError):
+    """A run could not start or go on. `report` says so, and holds what it had found."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(report.error)
+        self.report = report
 
 
-def _recorded(options: Options) -> tuple[list[Transport], Plan]:
-    if not (options.requests and options.responses):
-        raise CurveproofError("--responses needs --requests, the file that it answers")
-    _refuse(options, "--responses", "shard", "soak")
-    files = ["--requests", str(options.requests), "--responses", str(options.responses)]
-    transport = RecordedTransport(options.requests, options.responses, shlex.join(files))
-    ours = options.plan().model_dump(exclude={"seed"}, exclude_defaults=True)
-    return [transport], transport.opening.plan.model_copy(update=ours)
+def check(options: Options, origin: Origin, progress: Progress) -> Report:
+    """Raises a CurveproofError for bad options, and a RunFailedError for any later trouble.
 
-
-def _live(options: Options, config: Path | None, cleanup: ExitStack) -> list[Transport]:
-    jobs, timeout = range(options.jobs), options.timeout
-    transports: list[Transport]
-    if url := options.url:
-        headers = options.header_values()
-        transports = [HttpTransport(url, timeout, headers, proxy=options.proxy) for _ in jobs]
-    else:
-        program, target = Program(options.command), None
-        if options.adapter:
-            program = prepare_adapter(options.adapter, cleanup)
-            target = shlex.join(["--adapter", options.adapter])
-        elif config:
-            program = Program(options.command, config.parent)
-            target = shlex.join(["--config", str(config)])
-            if options.build:
-                build(options.build, config.parent)
-        transports = [
-            CommandTransport(program.command, timeout, target, program.folder) for _ in jobs
-        ]
-    if options.curve_file:
-        own = shlex.join(["--curve-file", str(options.curve_file)])
-        transports[0].target = f"{own} {transports[0].target}"
-    return [cleanup.enter_context(closing(transport)) for transport in transports]
-
-
-def check(options: Options, config: Path | None, progress: Progress) -> Report:
-    """`config` is the file that gave the command, if one did. Ctrl-C gives a partial report."""
+    Ctrl-C in the middle of the run gives a partial report.
+    """
     plan = options.plan()
     plan.suites()
-    baseline = read_report(options.baseline) if options.baseline else None
-    expected = Expectations(baseline, options.waiver)
-    if options.server:
-        return _on_server(options, expected, progress)
-    with ExitStack() as stack:
-        if options.responses:
-            transports, plan = _recorded(options)
+    target = replay_target(options, origin)
+    try:
+        baseline = _baseline(options)
+        recorder = BaselineRecorder(baseline) if options.write_baseline else None
+        expected = Expectations(baseline, options.waiver, recorder)
+        if options.server:
+            report = _run_on_server(options, plan, expected, target, progress)
         else:
-            transports = _live(options, config, stack)
-        run = Run(transports, plan, expected, progress)
+            report = _run_here(options, origin, plan, expected, target, progress)
+    except RunFailedError:
+        raise
+    except (Exception, KeyboardInterrupt) as error:
+        report = report_of_no_run(describe_error(error), **plan.settings())
+        raise RunFailedError(report) from error
+
+    if options.write_baseline and recorder and not report.error:
+        data = baseline_to_json(recorder.baseline(report.release, report.seed))
+        save(options.write_baseline, data)
+    return report
+
+
+def _baseline(options: Options) -> Baseline | None:
+    file, new_file = options.baseline, options.write_baseline
+    if not file:
+        return None
+    # A curveproof.toml may name its baseline before the first one is written.
+    if new_file and is_same_file(file, new_file) and not file.exists():
+        return None
+    return read_baseline(file)
+
+
+def _run_on_server(
+    options: Options, plan: Plan, expected: Expectations, target: str, progress: Progress
+) -> Report:
+    assert options.server and options.url
+    report = run_remotely(options.server, options.url, options.header_values(), plan, progress)
+    return restate(report, plan, expected, target)
+
+
+def _run_here(
+    options: Options,
+    origin: Origin,
+    plan: Plan,
+    expected: Expectations,
+    target: str,
+    progress: Progress,
+) -> Report:
+    with ExitStack() as cleanup:
+        transports: list[Transport]
+        if options.requests and options.responses:
+            recorded = RecordedTransport(options.requests, options.responses)
+            plan = recorded.plan_under(plan, options.seed_if_given)
+            transports = [recorded]
+        else:
+            transports = _connect(options, origin.command_folder, cleanup)
+        run = Run(transports, plan, expected, progress, target)
         try:
             if options.soak:
                 run.soak(options.soak)
             else:
                 run.execute()
         except KeyboardInterrupt:
-            stack.close()
-            return run.report("the run was interrupted, so this report is partial")
+            cleanup.close()
+            return run.report(INTERRUPTED)
+        except Exception as error:
+            cleanup.close()
+            raise RunFailedError(run.report(describe_error(error))) from error
         return run.report()
+
+
+def _connect(options: Options, folder: Path | None, cleanup: ExitStack) -> list[Transport]:
+    """A transport for each job. `folder` is where the command runs, if not in the current one."""
+    jobs = range(options.jobs)
+    transports: list[Transport]
+    if url := options.url:
+        headers = options.header_values()
+        transports = [
+            HttpTransport(url, options.timeout, headers, proxy=options.proxy) for _ in jobs
+        ]
+    else:
+        program = _program(options, folder, cleanup)
+        transports = [
+            CommandTransport(program.command, options.timeout, program.folder) for _ in jobs
+        ]
+    return [cleanup.enter_context(closing(transport)) for transport in transports]
+
+
+def _program(options: Options, folder: Path | None, cleanup: ExitStack) -> Program:
+    if options.adapter:
+        return prepare_adapter(options.adapter, cleanup)
+    if options.build and folder:
+        build(options.build, folder)
+    return Program(options.command, folder)

@@ -26,7 +26,7 @@ def serve(answer: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
 class Adapter:
     name: str
     version: str
-    functions: Mapping[str, Mapping[str, Function]]  # by curve, then operation
+    functions: Mapping[str, Mapping[str, Function]]  # by curve, alias or model; then by operation
     rejections: tuple[type[Exception], ...]  # what the library raises for bad input
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -34,8 +34,16 @@ class Adapter:
             supports = {curve: list(ops) for curve, ops in self.functions.items()}
             return {"name": self.name, "version": self.version, "supports": supports}
         curve = request["curve"]
-        function = self.functions[curve][request["op"]]
+        function = self._function(curve, request.get("params", {}), request["op"])
         return {"results": [self._result(function, curve, case) for case in request["cases"]]}
+
+    def _function(self, curve: str, params: dict[str, Any], op: str) -> Function:
+        """Reads the keys of `functions` as curveproof reads those of `supports`."""
+        for name in (curve, *params.get("aliases", ()), params.get("model", "")):
+            for key, functions in self.functions.items():
+                if key.strip().lower() == name.lower() and op in functions:
+                    return functions[op]
+        raise KeyError(f"the adapter has no function for {op} on {curve}")
 
     def _result(self, function: Function, curve: str, case: dict[str, str]) -> dict[str, Any]:
         inputs = {name: v if name == "hash" else bytes.fromhex(v) for name, v in case.items()}

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
-from curveproof.conformance.report.model import Report
+from curveproof.conformance.report.model import DEFAULT_MIN_TESTED, Report
 from curveproof.conformance.run.runner import Plan
 from curveproof.conformance.transports.http import check_headers
 
@@ -28,6 +28,12 @@ class Submission(BaseModel):
     ops: list[Name] | None = Field(default=None, max_length=64, fail_fast=True)
     seed: Name = "0"
     policy: PolicyName = "default"
+    min_tested: float = Field(
+        default=DEFAULT_MIN_TESTED,
+        ge=0,
+        le=100,
+        description="The percentage of cases that must be answered. 0 turns the floor off.",
+    )
 
     @field_validator("headers")
     @classmethod
@@ -38,7 +44,11 @@ class Submission(BaseModel):
 
     def plan(self) -> Plan:
         return Plan(
-            curves=self.curves or [], ops=self.ops or [], seed=self.seed, policy=self.policy
+            curves=self.curves or [],
+            ops=self.ops or [],
+            seed=self.seed,
+            policy=self.policy,
+            min_tested=self.min_tested,
         )
 
 

@@ -20,6 +20,7 @@ def curveproof(*args, **options):
     options = {"capture_output": True, "text": True, "timeout": 240, **options}
     result = subprocess.run([CURVEPROOF, *map(str, args)], **options)
     assert "Traceback" not in str(result.stderr), result.stderr
+    assert "internal error" not in str(result.stderr), result.stderr
     return result
 
 

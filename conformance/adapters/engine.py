@@ -3,7 +3,6 @@
 import sys
 from functools import cache
 
-from curveproof.conformance.adapters.support.routing import direct_route, judge_via
 from curveproof.conformance.protocol.messages import Message
 from curveproof.conformance.stdio import serve
 from curveproof.engine.arithmetic import Algorithm, engine_for
@@ -13,6 +12,7 @@ from curveproof.engine.custom import checked_curve
 from curveproof.vectors.formats.cases import outcome, read_inputs
 from curveproof.vectors.judging.judgement import Judgement
 from curveproof.vectors.judging.policies import DEFAULT_POLICY
+from curveproof.vectors.judging.routing import direct_route, judge_via
 from curveproof.vectors.operations import find_operation, operation_names, operations_on
 from curveproof.vectors.release import RELEASE
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from curveproof.conformance.adapters.support.routing import judge_via
 from curveproof.engine.curves import Curve, Point
 from curveproof.vectors.formats.cases import read_inputs
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.judging.judgement import Inputs
 from curveproof.vectors.judging.requests import Answers, Request, add, answer, mul, mul_base, sub
+from curveproof.vectors.judging.routing import judge_via
 from curveproof.vectors.operations import find_operation
 
 

@@ -1,10 +1,18 @@
 """Adds partial reports up: the suites of a run, the shards of a matrix, the rounds of a soak."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
+from curveproof.conformance.protocol.answers import Outcome
+from curveproof.conformance.report.choices import choices_by_flag
+from curveproof.conformance.report.coverage import (
+    coverage_gaps,
+    is_coverage_recorded,
+    why_not_enough,
+)
 from curveproof.conformance.report.model import (
+    NOT_STARTED,
     SEVERITIES,
     Cause,
     Choice,
@@ -12,156 +20,206 @@ from curveproof.conformance.report.model import (
     Failure,
     Report,
     SuiteResult,
+    UnlistedGroup,
     WaiverUse,
 )
-from curveproof.engine.errors import CurveproofError
 
 # These bound a report in which everything fails. Counts and causes stay exact beyond them.
 MAX_LISTED_BYTES = 4 << 20
 MAX_UNLISTED = 50_000
+MAX_SKIP_REASONS = 12  # an adapter may put a case's own values in each
 
-NOTHING_TESTED = "nothing was tested"
+OTHER_REASONS = "(other reasons)"
+NO_COVERAGE = "release 1.0.0 made this report, so skips were held only to --min-tested"
 
 T = TypeVar("T", int, Choice)
+# How an unlisted case failed: its outcome, its cause, and whether it is waived.
+FailureKind = tuple[Outcome, str, bool]
 
 
-def _sum(first: Mapping[str, T], second: Mapping[str, T]) -> dict[str, T]:
-    total = dict(first)
-    for key, value in second.items():
-        total[key] = total[key] + value if key in total else value
+def _sum(*counts: Mapping[str, T]) -> dict[str, T]:
+    total: dict[str, T] = {}
+    for count in counts:
+        for key, value in count.items():
+            total[key] = total[key] + value if key in total else value
     return dict(sorted(total.items()))
 
 
-def _union(first: Iterable[str], second: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys([*first, *second]))
+def union(*lists: Iterable[str]) -> list[str]:
+    """Each item once, in the order first seen."""
+    return list(dict.fromkeys(item for items in lists for item in items))
+
+
+def commonest_reasons(*counts: Mapping[str, int]) -> dict[str, int]:
+    """The sum of counts of skips by reason, with the rare reasons counted together."""
+    total = Counter(_sum(*counts))
+    others = total.pop(OTHER_REASONS, 0)
+    kept = dict(total.most_common(MAX_SKIP_REASONS))
+    others += total.total() - sum(kept.values())
+    if others:
+        kept[OTHER_REASONS] = others
+    return kept
+
+
+def _joined_suite(old: SuiteResult, new: SuiteResult) -> SuiteResult:
+    suite = SuiteResult(
+        curve=new.curve,
+        op=new.op,
+        counts=old.counts + new.counts,
+        untested=old.untested + new.untested,
+        causes=_sum(old.causes, new.causes),
+        choices=_sum(old.choices, new.choices),
+        skips=_sum(old.skips, new.skips),
+        skip_reasons=commonest_reasons(old.skip_reasons, new.skip_reasons),
+        replays=new.replays | old.replays,
+    )
+    if old.coverage and new.coverage:
+        suite.coverage = old.coverage + new.coverage
+    if old.choices_by_flag_set is not None and new.choices_by_flag_set is not None:
+        suite.choices_by_flag_set = _sum(old.choices_by_flag_set, new.choices_by_flag_set)
+        suite.choices = choices_by_flag(suite.choices_by_flag_set)
+    return suite
+
+
+def _joined_cause(old: Cause, new: Cause) -> Cause:
+    cause = min(old, new, key=lambda cause: cause.example.size).model_copy()
+    cause.count = old.count + new.count
+    cause.suites = union(old.suites, new.suites)
+    return cause
+
+
+def _worst_first(cause: Cause) -> tuple[int, int, str]:
+    return SEVERITIES.index(cause.severity), -cause.count, cause.id
+
+
+class _FailureLists:
+    """Keeps failures whole while there is room, then only their ids."""
+
+    def __init__(self) -> None:
+        self.new: list[Failure] = []
+        self.known: list[Failure] = []
+        self.unlisted: dict[str, FailureKind | None] = {}  # release 1.0.0 gave no kind
+        self._room = MAX_LISTED_BYTES
+
+    def add(self, part: Report) -> None:
+        for group in part.unlisted_groups:
+            for case_id in group.ids:
+                self._add_id(case_id, (group.outcome, group.cause, group.waived))
+        for case_id in part.unlisted:
+            self._add_id(case_id, None)
+        for failure in part.failures:
+            self._add_failure(failure, self.new)
+        for failure in part.known:
+            self._add_failure(failure, self.known)
+
+    def _add_failure(self, failure: Failure, listed: list[Failure]) -> None:
+        if self._room > 0:
+            self._room -= len(failure.model_dump_json(indent=4, exclude_none=True))
+            listed.append(failure)
+        else:
+            self._add_id(failure.id, (failure.outcome, failure.cause, bool(failure.waiver)))
+
+    def _add_id(self, case_id: str, kind: FailureKind | None) -> None:
+        if len(self.unlisted) < MAX_UNLISTED:
+            self.unlisted.setdefault(case_id, kind)
+
+    def groups(self) -> list[UnlistedGroup]:
+        ids: dict[FailureKind, list[str]] = {}
+        for case_id, kind in self.unlisted.items():
+            if kind:
+                ids.setdefault(kind, []).append(case_id)
+        return [
+            UnlistedGroup(outcome=outcome, cause=cause, waived=waived, ids=group)
+            for (outcome, cause, waived), group in ids.items()
+        ]
 
 
 class ReportBuilder:
-    """`heading` gives the report its implementation and settings."""
+    """`heading` gives the report its implementation and settings, and is its first part."""
 
     def __init__(self, heading: Report) -> None:
         self.heading = heading
         self._suites: dict[str, SuiteResult] = {}
         self._causes: dict[str, Cause] = {}
-        self._waivers: dict[tuple[str, str], int] = {}
-        self._hints: Counter[str] = Counter()
-        self._lines: dict[str, dict[str, None]] = {"drift": {}, "fixed": {}, "warnings": {}}
-        self._failures: list[Failure] = []
-        self._known: list[Failure] = []
-        self._unlisted: dict[str, None] = {}
-        self._room = MAX_LISTED_BYTES
+        self._failures = _FailureLists()
+        self._waived: Counter[tuple[str, str]] = Counter()  # by rule and reason
+        self._policy_hints: Counter[str] = Counter()
+        self._drift: list[str] = []
+        self._fixed: list[str] = []
+        self._warnings: list[str] = []
+        self._gaps: list[str] = []
+        self._tested_patterns: set[str] = set()
         self.add(heading)
 
     def add(self, part: Report) -> None:
         for suite in part.suites:
-            self._add_suite(suite)
+            old_suite = self._suites.get(suite.name)
+            self._suites[suite.name] = _joined_suite(old_suite, suite) if old_suite else suite
         for cause in part.causes:
-            self._add_cause(cause)
+            old_cause = self._causes.get(cause.id)
+            self._causes[cause.id] = _joined_cause(old_cause, cause) if old_cause else cause
         for use in part.waivers:
-            key = use.rule, use.reason
-            self._waivers[key] = self._waivers.get(key, 0) + use.waived
-        for name, lines in self._lines.items():
-            lines.update(dict.fromkeys(getattr(part, name)))
-        self._hints.update(part.policy_hints)
-        ids = list(part.unlisted)
-        for listed, failures in ((self._failures, part.failures), (self._known, part.known)):
-            for failure in failures:
-                if self._room > 0:
-                    self._room -= len(failure.model_dump_json(indent=4, exclude_none=True))
-                    listed.append(failure)
-                else:
-                    ids.append(failure.id)
-        self._unlisted.update(dict.fromkeys(ids[: MAX_UNLISTED - len(self._unlisted)]))
+            self._waived[use.rule, use.reason] += use.waived
+        self._failures.add(part)
+        self._policy_hints.update(part.policy_hints)
+        self._drift += part.drift
+        self._fixed += part.fixed
+        self._warnings += part.warnings
+        self._gaps += part.coverage_gaps
+        self._tested_patterns.update(part.tested_patterns)
 
-    def _add_suite(self, new: SuiteResult) -> None:
-        if old := self._suites.get(new.name):
-            new = SuiteResult(
-                curve=new.curve,
-                op=new.op,
-                counts=old.counts + new.counts,
-                untested=old.untested + new.untested,
-                causes=_sum(old.causes, new.causes),
-                choices=_sum(old.choices, new.choices),
-                skips=_sum(old.skips, new.skips),
-            )
-        self._suites[new.name] = new
-
-    def _add_cause(self, new: Cause) -> None:
-        if old := self._causes.get(new.id):
-            smaller = min(old, new, key=lambda cause: cause.example.size)
-            totals = {"count": old.count + new.count, "suites": _union(old.suites, new.suites)}
-            new = smaller.model_copy(update=totals)
-        self._causes[new.id] = new
+    def warn(self, warnings: Iterable[str]) -> None:
+        self._warnings += warnings
 
     def report(self, error: str | None = None, stderr: str | None = None) -> Report:
-        """The sum so far. With `error`, it cannot pass."""
+        """The sum so far, with its verdict. `error` says why the run was cut short."""
         report = self.heading.model_copy()
-        report.suites = list(self._suites.values())
-        report.counts = counts = sum((suite.counts for suite in report.suites), Counts())
-        report.choices, report.skips = {}, {}
-        for suite in report.suites:
-            report.choices = _sum(report.choices, suite.choices)
-            report.skips = _sum(report.skips, suite.skips)
-        report.causes = sorted(
-            self._causes.values(), key=lambda c: (SEVERITIES.index(c.severity), -c.count, c.id)
+        self._fill_in_suites(report)
+        self._fill_in_failures(report)
+        report.drift = union(self._drift)
+        report.warnings = union(
+            self._warnings, [] if is_coverage_recorded(report) else [NO_COVERAGE]
         )
-        report.failures, report.known = list(self._failures), list(self._known)
-        report.unlisted = list(self._unlisted)
-        report.drift, report.fixed, report.warnings = map(list, self._lines.values())
-        # In a soak, a case may pass under one seed and fail under another.
-        failing = {failure.id for failure in self._known}.union(self._unlisted)
-        report.fixed = [case for case in report.fixed if case not in failing]
-        report.policy_hints = dict(self._hints.most_common())
-        report.waivers = [
-            WaiverUse(rule=rule, reason=reason, waived=waived)
-            for (rule, reason), waived in self._waivers.items()
-        ]
+        # A run that was cut short has not reached all that it was asked for, so gaps would mislead.
+        report.coverage_gaps = [] if error else union(self._gaps, coverage_gaps(report))
         if not (report.shard or report.cases or error):
             report.stale_waivers = [use.rule for use in report.waivers if not use.waived]
-        report.error, report.stderr = error or _shortfall(report), stderr or None
-        wrong = counts.failed or report.drift
-        report.verdict = "fail" if wrong else "error" if report.error else "pass"
+        report.error = error or why_not_enough(report)
+        report.stderr = stderr or None
+        if report.counts.failed or report.drift:
+            report.verdict = "fail"
+        else:
+            report.verdict = "error" if report.error else "pass"
         return report
 
+    def _fill_in_suites(self, report: Report) -> None:
+        suites = list(self._suites.values())
+        if not report.shard:
+            suites = [suite.model_copy(update={"choices_by_flag_set": None}) for suite in suites]
+        report.suites = suites
+        report.counts = sum((suite.counts for suite in suites), Counts())
+        report.choices = _sum(*(suite.choices for suite in suites))
+        report.skips = _sum(*(suite.skips for suite in suites))
+        report.skip_reasons = commonest_reasons(*(suite.skip_reasons for suite in suites))
+        report.tested_patterns = [case for case in report.cases if case in self._tested_patterns]
 
-def _shortfall(report: Report) -> str | None:
-    if report.counts.total == report.counts.skipped:
-        if report.counts.skipped:
-            return f"{NOTHING_TESTED}: the implementation skipped every case"
-        if report.cases:
-            return f"{NOTHING_TESTED}: no supported case matches {' or '.join(report.cases)}"
-        return f"{NOTHING_TESTED}: the implementation supports no chosen curve and operation"
-    if abandoned := [suite.name for suite in report.suites if suite.untested]:
-        return f"the implementation kept dying, so cases are untested in {', '.join(abandoned[:5])}"
-    return None
+    def _fill_in_failures(self, report: Report) -> None:
+        report.causes = sorted(self._causes.values(), key=_worst_first)
+        report.failures = list(self._failures.new)
+        report.known = list(self._failures.known)
+        report.unlisted = list(self._failures.unlisted)
+        report.unlisted_groups = self._failures.groups()
+        report.policy_hints = dict(self._policy_hints.most_common())
+        report.waivers = [
+            WaiverUse(rule=rule, reason=reason, waived=waived)
+            for (rule, reason), waived in self._waived.items()
+        ]
+        # In a soak, a case may pass under one seed and fail under another.
+        still_failing = {failure.id for failure in report.known}.union(report.unlisted)
+        report.fixed = [case_id for case_id in union(self._fixed) if case_id not in still_failing]
 
 
-def _check_shards(reports: Sequence[Report]) -> None:
-    shards = Counter(report.shard for report in reports if report.shard)
-    if twice := [shard for shard, times in shards.items() if times > 1]:
-        raise CurveproofError(f"shard {twice[0]} is given twice")
-    if len(sizes := {shard.partition("/")[2] for shard in shards}) > 1:
-        raise CurveproofError(f"the shards are of different matrices: {', '.join(shards)}")
-    for size in filter(str.isdecimal, sizes):
-        every = (f"{index}/{size}" for index in range(1, int(size) + 1))
-        if missing := next((shard for shard in every if shard not in shards), None):
-            raise CurveproofError(f"shard {missing} is missing")
-    whole = Counter(s.name for report in reports if not report.shard for s in report.suites)
-    if twice := [name for name, times in whole.items() if times > 1]:
-        raise CurveproofError(f"{twice[0]} is in more than one report")
-
-
-def merge(reports: Sequence[Report]) -> Report:
-    """One report from all the shards of a run, or from runs on different suites."""
-    first = reports[0]
-    settings = ("implementation", "release", "seed", "policy", "cases")
-    for name in settings:
-        if other := next((r for r in reports if getattr(r, name) != getattr(first, name)), None):
-            found = f"{getattr(first, name)} and {getattr(other, name)}"
-            raise CurveproofError(f"the reports differ in their {name}: {found}")
-    _check_shards(reports)
-    ledger = ReportBuilder(Report(**{name: getattr(first, name) for name in settings}))
-    for report in reports:
-        ledger.add(report)
-    cut = [r for r in reports if r.error and not r.error.startswith(NOTHING_TESTED)]
-    return ledger.report(cut[0].error, cut[0].stderr) if cut else ledger.report()
+def report_of_no_run(error: str, **settings: Any) -> Report:
+    """For a job that failed before any case, so that no earlier report is taken for its result."""
+    settings = {"seed": "0", "policy": "default"} | settings
+    return Report(implementation=NOT_STARTED, error=error, **settings)

@@ -4,8 +4,9 @@ import shlex
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
+from curveproof.conformance.protocol.answers import Outcome
 from curveproof.conformance.text import counted
 from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.encodings.documents import BadDocumentError, parse_document
@@ -14,6 +15,9 @@ from curveproof.vectors.release import RELEASE
 
 Severity = Literal["critical", "high", "medium", "low"]
 SEVERITIES: tuple[Severity, ...] = ("critical", "high", "medium", "low")
+
+DEFAULT_MIN_TESTED = 50.0  # per cent of a run's cases
+SHOWN_LINES = 20  # under one heading
 
 
 class Counts(BaseModel):
@@ -29,9 +33,45 @@ class Counts(BaseModel):
     def total(self) -> int:
         return self.passed + self.failed + self.skipped + self.known
 
+    @property
+    def answered(self) -> int:
+        return self.total - self.skipped
+
     def __str__(self) -> str:
-        shown = (f"{n:,} {name}" for name, n in self if n or name in ("passed", "failed"))
+        always_shown = ("passed", "failed")
+        shown = (f"{number:,} {name}" for name, number in self if number or name in always_shown)
         return ", ".join(shown)
+
+
+class Answered(BaseModel):
+    """How many cases of one kind the implementation answered, and how many it skipped."""
+
+    answered: int = 0
+    skipped: int = 0
+
+    def __add__(self, other: "Answered") -> "Answered":
+        return Answered(
+            answered=self.answered + other.answered, skipped=self.skipped + other.skipped
+        )
+
+    @property
+    def all_skipped(self) -> bool:
+        return self.skipped > 0 and self.answered == 0
+
+
+class Coverage(BaseModel):
+    """The kinds of case of which a suite must answer some."""
+
+    valid: Answered = Answered()
+    invalid: Answered = Answered()  # only those whose `public` and `sig` are of the right size
+    off_curve: Answered = Answered()  # among those
+
+    def __add__(self, other: "Coverage") -> "Coverage":
+        return Coverage(
+            valid=self.valid + other.valid,
+            invalid=self.invalid + other.invalid,
+            off_curve=self.off_curve + other.off_curve,
+        )
 
 
 class Implementation(BaseModel):
@@ -40,6 +80,9 @@ class Implementation(BaseModel):
 
     def __str__(self) -> str:
         return f"{self.name} {self.version}".strip()
+
+
+NOT_STARTED = Implementation(name="(not started)")
 
 
 class Choice(BaseModel):
@@ -66,7 +109,12 @@ class SuiteResult(BaseModel):
     untested: int = 0  # cases never asked, because the implementation kept dying
     causes: dict[str, int] = {}
     choices: dict[str, Choice] = {}
-    skips: dict[str, int] = {}
+    skips: dict[str, int] = {}  # by flag
+    skip_reasons: dict[str, int] = {}  # by the adapter's own words
+    coverage: Coverage | None = None  # release 1.0.0 did not record it
+    replays: dict[str, str] = {}  # by cause, a command that replays a case of this suite
+    # Only in a shard that has part of the suite, so that `merge` can work out `choices` again.
+    choices_by_flag_set: dict[str, Choice] | None = None
 
     @property
     def name(self) -> str:
@@ -84,11 +132,29 @@ class Failure(Case):
     got: dict[str, Any]
     diagnosis: str
     cause: str = "unknown"
+    outcome: Outcome = "error"
     seed: str | None = None
     policies: list[str] | None = None  # under which it would pass
     together_with: str | None = None  # a case without which this one does not fail
     stderr: str | None = None
     waiver: str | None = None  # its reason
+
+    @model_validator(mode="after")
+    def _supply_outcome(self) -> Self:
+        if "outcome" not in self.model_fields_set:
+            self.outcome = self._outcome_in_release_1_0()
+        return self
+
+    def _outcome_in_release_1_0(self) -> Outcome:
+        """That release recorded no outcome, but its causes and results show it."""
+        match self.cause:
+            case "crash" | "hang" | "batch" | "bad-reply":
+                return self.cause
+        if self.got.get("error"):
+            return "error"
+        if not self.got.get("out") and (self.got.get("out") != "" or self.got.get("reject")):
+            return "rejected"
+        return "accepted" if self.result == "invalid" else "wrong-output"
 
     @property
     def expected(self) -> str:
@@ -99,8 +165,11 @@ class Failure(Case):
 
     @property
     def received(self) -> str:
-        if list(self.got) == ["out"] and isinstance(out := self.got["out"], str | bool):
-            return (out or "(empty)") if isinstance(out, str) else str(out).lower()
+        match self.got:
+            case {"out": bool(out), **others} if not others:
+                return str(out).lower()
+            case {"out": str(out), **others} if not others:
+                return out or "(empty)"
         return "; ".join(f"{key}: {value}" for key, value in self.got.items()) or "an empty result"
 
     @property
@@ -132,18 +201,33 @@ class WaiverUse(BaseModel):
     waived: int = 0
 
 
+class UnlistedGroup(BaseModel):
+    """Failures of one kind for which a report had no room."""
+
+    outcome: Outcome
+    cause: str
+    waived: bool = False
+    ids: list[str]
+
+
 class Report(BaseModel):
     format: Literal[1] = 1
     release: str = RELEASE
     implementation: Implementation
     seed: str
     policy: str
+    curves: list[str] = []  # those that the user named
+    ops: list[str] = []  # likewise
     cases: list[str] = []  # the patterns that narrowed the run
+    tested_patterns: list[str] = []  # those of `cases` that an answered case matches
     shard: str | None = None
+    suites_digest: str | None = None  # of all the suites that the shards share out
+    min_tested: float = DEFAULT_MIN_TESTED
     seeds: int = 1  # how many a soak used
     verdict: Literal["pass", "fail", "error"] = "error"
     error: str | None = None  # why the run is not whole
     stderr: str | None = None
+    coverage_gaps: list[str] = []  # where the run is below the coverage floor
     warnings: list[str] = []
     counts: Counts = Counts()
     causes: list[Cause] = Field(default=[], fail_fast=True)  # worst first
@@ -155,9 +239,11 @@ class Report(BaseModel):
     suites: list[SuiteResult] = Field(default=[], fail_fast=True)
     choices: dict[str, Choice] = {}
     skips: dict[str, int] = {}
+    skip_reasons: dict[str, int] = {}  # commonest first
     failures: list[Failure] = Field(default=[], fail_fast=True)
     known: list[Failure] = Field(default=[], fail_fast=True)  # in the baseline, or waived
     unlisted: list[str] = []  # ids of failures of either kind that the lists had no room for
+    unlisted_groups: list[UnlistedGroup] = []  # the same ids, by how they failed
 
     @property
     def exit_status(self) -> int:
@@ -170,8 +256,11 @@ class Report(BaseModel):
     @property
     def settings(self) -> str:
         parts = [f"seed {self.seed}", f"policy {self.policy}"]
-        parts += [f"{self.seeds} seeds in all"] * (self.seeds > 1)
-        return ", ".join(parts + [f"shard {self.shard}"] * bool(self.shard))
+        if self.seeds > 1:
+            parts.append(f"{self.seeds} seeds in all")
+        if self.shard:
+            parts.append(f"shard {self.shard}")
+        return ", ".join(parts)
 
     def stances(self) -> dict[str, list[str]]:
         """The flags of `choices`, under "accepts", "accepts some" and "rejects"."""
@@ -183,6 +272,7 @@ class Report(BaseModel):
     def notices(self) -> dict[str, list[str]]:
         """What a reader should know besides the failures, by heading."""
         sections = {
+            "Not tested": self.coverage_gaps,
             "Drift from the baseline": self.drift,
             "Policies that would explain failures": [
                 f"--policy {shlex.quote(policy)} explains {counted(number, 'failure')}"
@@ -195,16 +285,24 @@ class Report(BaseModel):
                 if use.waived
             ],
             "Stale waivers, which matched no failure": self.stale_waivers,
+            "Skipped, by the adapter's reason": [
+                f"{counted(number, 'case')}: {reason}"
+                for reason, number in self.skip_reasons.items()
+            ],
             "Warnings": self.warnings,
         }
-        return {
-            heading: lines if len(lines) <= 20 else [*lines[:20], f"and {len(lines) - 20} more"]
-            for heading, lines in sections.items()
-            if lines
-        }
+        return {heading: _first_lines(lines) for heading, lines in sections.items() if lines}
 
     def to_json(self) -> bytes:
-        return self.model_dump_json(indent=1, exclude_none=True).encode() + b"\n"
+        text = self.model_dump_json(indent=1, exclude_none=True)
+        # The same string to a JSON reader, but no command to a CI system if the file is printed.
+        return text.replace("##", r"#\u0023").encode() + b"\n"
+
+
+def _first_lines(lines: list[str]) -> list[str]:
+    if len(lines) <= SHOWN_LINES:
+        return lines
+    return [*lines[:SHOWN_LINES], f"and {len(lines) - SHOWN_LINES} more"]
 
 
 def read_report(file: Path) -> Report:

@@ -1,39 +1,44 @@
 """Writes a report in the forms that were asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from curveproof.conformance.report.forms.html import to_html
 from curveproof.conformance.report.forms.junit import to_junit
 from curveproof.conformance.report.forms.markdown import to_markdown
-from curveproof.conformance.report.forms.terminal import summarise
 from curveproof.conformance.report.model import Report
+from curveproof.conformance.saving import is_same_file, prepare_to_save, save
 from curveproof.engine.errors import CurveproofError
+
+# By the name of the option that asks for it.
+FORMS: dict[str, Callable[[Report], bytes]] = {
+    "json": Report.to_json,
+    "junit": to_junit,
+    "markdown": lambda report: to_markdown(report).encode(),
+    "html": lambda report: to_html(report).encode(),
+}
 
 
 class Outputs:
-    """Made before a run, so that a path that cannot be written does not cost the run."""
+    """The files to write, by form. Made before a run, so that a bad path does not waste it."""
 
-    def __init__(
-        self, json: Path | None, junit: Path | None, markdown: Path | None, html: Path | None
-    ) -> None:
-        forms: list[tuple[Path | None, Callable[[Report], bytes]]] = [
-            (json, Report.to_json),
-            (junit, to_junit),
-            (markdown, lambda report: to_markdown(report).encode()),
-            (html, lambda report: to_html(report).encode()),
-        ]
-        self._forms = [(path, render) for path, render in forms if path]
-        for path, _ in self._forms:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if path.is_dir():
-                raise CurveproofError(f"{path} is a folder; give a file's name")
+    def __init__(self, paths: Mapping[str, Path | None]) -> None:
+        self._paths = {form: path for form, path in paths.items() if path}
+        for path in self._paths.values():
+            prepare_to_save(path)
 
-    def publish(self, report: Report) -> int:
-        """Returns the exit status."""
-        try:
-            for path, render in self._forms:
-                path.write_bytes(render(report))
-        finally:
-            print(summarise(report))
-        return report.exit_status
+    def includes(self, file: Path) -> bool:
+        return any(is_same_file(path, file) for path in self._paths.values())
+
+    def write(self, report: Report, spared: Sequence[Path] = ()) -> None:
+        """Leaves the files in `spared` alone. One failed write does not stop the others."""
+        errors = []
+        for form, path in self._paths.items():
+            if any(is_same_file(path, file) for file in spared):
+                continue
+            try:
+                save(path, FORMS[form](report))
+            except CurveproofError as error:
+                errors.append(error)
+        if errors:
+            raise errors[0]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from time import monotonic, sleep
+from typing import NamedTuple
 
 from curveproof.conformance.protocol.answers import NoReply
 from curveproof.conformance.protocol.messages import (
@@ -27,21 +28,38 @@ DEAD_SUITES = 3  # in a row, and with no case ever answered, end the run
 DEAD_SUITES_LATER = 12  # end it in any event
 MAX_SECONDS_LOST = 600  # to crashes and hangs in one suite
 RESTART_PAUSES = (0, 0.2, 1, 3)  # an endpoint's supervisor gets these seconds to bring it back
+# A batch that takes this many times as long as its cases did alone is not just slow: it hangs.
+HANG_FACTOR = 4
 
 
 @dataclass
-class Sitting:
-    """One suite's cases, and how putting them to the implementation is going."""
+class SuiteInProgress:
+    """One suite's cases, and how asking them is going."""
 
     curve: Curve
     op: str
-    cases: Sequence[Case]
-    controls: Sequence[Case]  # ordinary cases, which anything alive can answer
-    whole: bool = True
+    all_cases: Sequence[Case]
+    to_ask: Sequence[Case]
+    to_count: Sequence[Case]  # fewer than `to_ask` where a shard asks more than its share
+    controls: Sequence[Case]  # ordinary cases, which any working implementation can answer
     results: list[Message | None] = field(default_factory=list)  # None: never asked
-    alive: bool = False
+    any_answered: bool = False
     abandoned: bool = False
     seconds_lost: float = 0
+
+
+class Answered(NamedTuple):
+    results: list[Message]
+    seconds: float
+
+
+class Unanswered(NamedTuple):
+    error: TransportError
+    stderr: str
+    seconds: float
+
+    def as_result(self) -> NoReply:
+        return NoReply(self.error.cause, str(self.error), self.stderr)
 
 
 def handshake(transport: Transport) -> Hello:
@@ -52,80 +70,122 @@ def handshake(transport: Transport) -> Hello:
         raise CurveproofError(f"no handshake: {error}{stderr}") from error
 
 
-class Interview:
-    """Talks to one transport. `tick` is called before each exchange."""
+class AdapterSession:
+    """Asks one copy of an implementation, and restarts it after a crash or a hang.
 
-    def __init__(self, transport: Transport, tick: Callable[[], None]) -> None:
-        self.transport = transport
-        self.given_up: NoReply | None = None
-        self.batch_size = MAX_BATCH
-        self._tick = tick
+    `before_request` is called before each request. An exception from it propagates.
+    """
+
+    def __init__(self, transport: Transport, before_request: Callable[[], None]) -> None:
+        self.given_up: NoReply | None = None  # why nothing more is asked
+        self.warnings: list[str] = []
+        self._transport = transport
+        self._before_request = before_request
+        self._batch_size = MAX_BATCH
         self._dead_suites = 0
         self._ever_answered = False
 
-    def ask(self, sitting: Sitting, cases: Sequence[Case]) -> list[Message | None]:
+    def ask(self, suite: SuiteInProgress, cases: Sequence[Case]) -> list[Message | None]:
+        """A result for each case, or None for those left when the suite or the run is given up."""
         results: list[Message | None] = []
-        while len(results) < len(cases) and not (sitting.abandoned or self.given_up):
+        while len(results) < len(cases) and self._can_ask(suite):
             # After a suite that answered nothing, a whole batch would only cost a deadline more.
-            size = 1 if self._dead_suites else self.batch_size
-            results += self._ask_batch(sitting, cases[len(results) :][:size])
+            size = 1 if self._dead_suites else self._batch_size
+            start = len(results)
+            results += self._ask_batch(suite, cases[start : start + size])
         return results + [None] * (len(cases) - len(results))
 
-    def _ask_batch(self, sitting: Sitting, cases: Sequence[Case]) -> list[Message]:
+    def _can_ask(self, suite: SuiteInProgress) -> bool:
+        return not (suite.abandoned or self.given_up)
+
+    def _ask_batch(self, suite: SuiteInProgress, cases: Sequence[Case]) -> list[Message]:
         """A failed batch is asked again case by case, so a hang costs just one more deadline."""
-        results: list[Message] = []
-        whole = self._try(sitting, cases) if len(cases) > 1 else None
-        if isinstance(whole, list):
-            return whole
-        deaths = 0
-        for case in cases:
-            if sitting.abandoned or self.given_up:
-                break
-            alone = self._try(sitting, [case])
-            if isinstance(alone, list):
-                deaths = 0
-                results += alone
-                continue
-            results.append(alone[1])
-            deaths += 1
-            if deaths % DEATHS_BEFORE_CONTROL == 0 or not sitting.alive:
-                self._check_for_life(sitting, alone[1])
-        if whole and not any(isinstance(result, NoReply) for result in results):
-            error, breakdown = whole
-            if isinstance(error, OverloadError) and results:
-                self.batch_size = max(1, len(cases) // 4)
-            else:
-                message = f"{error}, in a batch of {len(cases)} cases that starts with this one"
-                results[:1] = [NoReply("batch", message, breakdown.stderr)]
+        if len(cases) == 1:
+            return _results_of(self._ask_singly(suite, cases))
+        batch = self._request(suite, cases)
+        if isinstance(batch, Answered):
+            return batch.results
+        singles = self._ask_singly(suite, cases)
+        results = _results_of(singles)
+        if any(isinstance(single, Unanswered) for single in singles):
+            return results
+        if failure := self._blame_batch(suite, cases, batch, singles):
+            results[:1] = [failure]
         return results
 
-    def _try(
-        self, sitting: Sitting, cases: Sequence[Case]
-    ) -> list[Message] | tuple[TransportError, NoReply]:
-        self._tick()
+    def _ask_singly(
+        self, suite: SuiteInProgress, cases: Sequence[Case]
+    ) -> list[Answered | Unanswered]:
+        replies: list[Answered | Unanswered] = []
+        deaths_in_a_row = 0
+        for case in cases:
+            if not self._can_ask(suite):
+                break
+            reply = self._request(suite, [case])
+            replies.append(reply)
+            if isinstance(reply, Answered):
+                deaths_in_a_row = 0
+                continue
+            deaths_in_a_row += 1
+            if deaths_in_a_row % DEATHS_BEFORE_CONTROL == 0 or not suite.any_answered:
+                self._abandon_unless_a_control_works(suite, reply)
+        return replies
+
+    def _blame_batch(
+        self,
+        suite: SuiteInProgress,
+        cases: Sequence[Case],
+        batch: Unanswered,
+        singles: Sequence[Answered | Unanswered],
+    ) -> NoReply | None:
+        """The failure of a batch whose cases all work alone. None if it was only too large."""
+        if len(singles) >= 2 and self._can_ask(suite):
+            pair = self._request(suite, cases[:2])
+            seconds_alone = singles[0].seconds + singles[1].seconds
+            if isinstance(pair, Unanswered) and not _is_only_overload(pair, seconds_alone):
+                if isinstance(pair.error, DeadlineError):
+                    self._batch_size = 1  # or every later batch would cost two deadlines
+                message = f"{pair.error}, in a batch of this case and the next"
+                return NoReply("batch", message, pair.stderr, together_with=cases[1].id)
+        if isinstance(batch.error, OverloadError) and singles:
+            self._batch_size = max(1, len(cases) // 4)
+            self.warnings.append(
+                f"a batch of {len(cases)} cases failed ({batch.error}), but each of them was"
+                f" answered alone, so later batches had at most {self._batch_size}"
+            )
+            return None
+        message = f"{batch.error}, in a batch of {len(cases)} cases that starts with this one"
+        whole_suite = f"{suite.curve.name}/{suite.op}/*"
+        return NoReply("batch", message, batch.stderr, together_with=whole_suite)
+
+    def _request(self, suite: SuiteInProgress, cases: Sequence[Case]) -> Answered | Unanswered:
+        self._before_request()
+        request = batch_request(suite.curve, suite.op, cases)
         start = monotonic()
         try:
-            reply = self.transport.exchange(batch_request(sitting.curve, sitting.op, cases))
-            results = parse_results(reply, len(cases))
+            results = parse_results(self._transport.exchange(request), len(cases))
         except TransportError as error:
-            breakdown = NoReply(error.cause, str(error), self.transport.reset())
-            self._revive(breakdown)
-            sitting.seconds_lost += monotonic() - start
-            sitting.abandoned |= sitting.seconds_lost > MAX_SECONDS_LOST
-            return error, breakdown
-        sitting.alive = self._ever_answered = True
+            seconds = monotonic() - start
+            stderr = self._transport.reset()
+            self._await_restart(stderr)
+            suite.seconds_lost += monotonic() - start
+            if suite.seconds_lost > MAX_SECONDS_LOST:
+                suite.abandoned = True
+            return Unanswered(error, stderr, seconds)
+        suite.any_answered = True
+        self._ever_answered = True
         self._dead_suites = 0
-        return results
+        return Answered(results, monotonic() - start)
 
-    def _revive(self, last: NoReply) -> None:
+    def _await_restart(self, earlier_stderr: str) -> None:
         """So that the next case is not blamed for an implementation that is simply gone."""
         for pause in RESTART_PAUSES:
             sleep(pause)
-            self._tick()
+            self._before_request()
             try:
-                parse_reply(Hello, self.transport.exchange(HELLO))
+                parse_reply(Hello, self._transport.exchange(HELLO))
             except TransportError as error:
-                stderr = self.transport.reset() or last.stderr
+                stderr = self._transport.reset() or earlier_stderr
                 gone = NoReply("crash", f"the implementation did not come back: {error}", stderr)
                 if isinstance(error, DeadlineError):
                     break
@@ -133,14 +193,30 @@ class Interview:
                 return
         self.given_up = gone
 
-    def _check_for_life(self, sitting: Sitting, last: NoReply) -> None:
-        for control in sitting.controls:
-            if self.given_up or isinstance(answer := self._try(sitting, [control]), list):
+    def _abandon_unless_a_control_works(self, suite: SuiteInProgress, last: Unanswered) -> None:
+        for control in suite.controls:
+            if self.given_up:
                 return
-            if isinstance(answer[0], DeadlineError):
+            reply = self._request(suite, [control])
+            if isinstance(reply, Answered):
+                return
+            if isinstance(reply.error, DeadlineError):
                 break
-        sitting.abandoned = True
+        suite.abandoned = True
         self._dead_suites += 1
         if self._dead_suites >= (DEAD_SUITES_LATER if self._ever_answered else DEAD_SUITES):
-            message = f"the implementation fails on every case: {last['error']}"
-            self.given_up = NoReply(last.cause, message, last.stderr)
+            message = f"the implementation fails on every case: {last.error}"
+            self.given_up = NoReply(last.error.cause, message, last.stderr)
+
+
+def _results_of(singles: Sequence[Answered | Unanswered]) -> list[Message]:
+    return [
+        single.results[0] if isinstance(single, Answered) else single.as_result()
+        for single in singles
+    ]
+
+
+def _is_only_overload(batch: Unanswered, seconds_alone: float) -> bool:
+    if isinstance(batch.error, DeadlineError):
+        return batch.seconds < HANG_FACTOR * seconds_alone
+    return isinstance(batch.error, OverloadError)

@@ -4,6 +4,7 @@ Both hold the lines of the stdio protocol, so `adapter < requests > responses` i
 """
 
 import json
+import shlex
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -28,7 +29,7 @@ from curveproof.vectors.release import RELEASE
 M = TypeVar("M", bound=BaseModel)
 
 
-class Opening(BaseModel):
+class RecordedRun(BaseModel):
     """A hello that also records how to make the same cases again."""
 
     release: str
@@ -44,7 +45,8 @@ class Request(BaseModel):
 def request_lines(plan: Plan, batch_size: int) -> Iterator[str]:
     if not (suites := plan.suites()):
         raise CurveproofError("nothing to ask: no chosen curve has a chosen operation or case")
-    yield json.dumps(HELLO | Opening(release=RELEASE, plan=plan).model_dump(exclude_defaults=True))
+    recorded = RecordedRun(release=RELEASE, plan=plan)
+    yield json.dumps(HELLO | recorded.model_dump(exclude_defaults=True))
     for suite, everything in zip(suites, CaseSource(plan).cases(suites), strict=True):
         cases = plan.choose(everything)
         for start in range(0, len(cases), batch_size):
@@ -66,11 +68,12 @@ def _key(curve: str, op: str, inputs: dict[str, str]) -> str:
 class RecordedTransport:
     """Answers from a response file. A missing or broken line fails the cases of its request."""
 
-    def __init__(self, requests: Path, responses: Path, target: str) -> None:
-        self.target = target
+    def __init__(self, requests: Path, responses: Path) -> None:
+        self.target = shlex.join(["--requests", str(requests), "--responses", str(responses)])
         self._file = requests
-        (opening, *asked), (self._hello, *replies) = _lines(requests), _lines(responses)
-        self.opening = self._parse(Opening, opening)
+        first_request, *asked = _lines(requests)
+        self._hello, *replies = _lines(responses)
+        self._recorded = self._parse(RecordedRun, first_request)
         if len(replies) > len(asked):
             found = f"{len(replies) + 1} lines, but {requests} has only {len(asked) + 1}"
             raise CurveproofError(f"{responses} has {found}")
@@ -85,6 +88,16 @@ class RecordedTransport:
                 results = [{"error": f"reply {number}: {error}"}] * len(request.cases)
             for inputs, result in zip(request.cases, results, strict=True):
                 self._results[_key(request.curve, request.op, inputs)].append(result)
+
+    def plan_under(self, chosen: Plan, seed: str | None) -> Plan:
+        """The plan that made the requests, narrowed and judged as `chosen` says."""
+        recorded = self._recorded.plan
+        if seed not in (None, recorded.seed):
+            raise CurveproofError(
+                f"{self._file} was made with the seed {recorded.seed!r}, not {seed!r}:"
+                " leave the seed out, or make the requests again"
+            )
+        return recorded.narrowed(chosen.model_dump(exclude={"seed"}, exclude_defaults=True))
 
     def _parse(self, model: type[M], line: bytes) -> M:
         try:
@@ -101,7 +114,7 @@ class RecordedTransport:
         except IndexError:
             raise CurveproofError(
                 f"{self._file} lacks cases of {request['curve']}/{request['op']}: it is cut short "
-                f"or edited, or needs the release that wrote it ({self.opening.release!r})"
+                f"or edited, or needs the release that wrote it ({self._recorded.release!r})"
             ) from None
 
     def reset(self) -> str:

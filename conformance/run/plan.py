@@ -1,14 +1,15 @@
-"""What a run tests."""
+"""What a run tests: curves, operations and cases, under which seed and policy."""
 
 import re
 import shlex
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from typing import Any, Self
 
 from pydantic import BaseModel
 
-from curveproof.conformance.run.waivers import id_matches
+from curveproof.conformance.report.model import DEFAULT_MIN_TESTED
+from curveproof.conformance.run.shards import Suite, parse_shard
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.custom import checked_curve
@@ -17,37 +18,28 @@ from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.generation.suites import select_suites
 from curveproof.vectors.judging.policies import Policy, parse_policy
 
-Suite = tuple[Curve, str]
+__all__ = ["Plan", "Suite", "check_min_tested", "id_matches", "suite_name"]
 
 
-class Shard(NamedTuple):
-    number: int = 1
-    of: int = 1
-
-    def splits_suites(self, suites: Sequence[Suite]) -> bool:
-        """Whole suites are dealt out when there are enough, so each is generated only once."""
-        return len(suites) < self.of
-
-    def suites(self, suites: Sequence[Suite]) -> list[Suite]:
-        if self.splits_suites(suites):
-            return list(suites)
-        # Suites of one curve share work, so whole curves are dealt out when there are many.
-        # Either order puts suites of like cost side by side, which evens the shards out.
-        sizes = Counter(curve for curve, _ in suites)
-        if len(sizes) >= 4 * self.of:
-            curves = sorted(sizes, key=lambda curve: sizes[curve] * curve.order.bit_length() ** 2)
-            return [suite for suite in suites if suite[0] in curves[self.number - 1 :: self.of]]
-        ranked = sorted(suites, key=lambda suite: (suite[1], suite[0].order))
-        return [suite for suite in suites if suite in ranked[self.number - 1 :: self.of]]
+def suite_name(suite: Suite) -> str:
+    curve, op = suite
+    return f"{curve.name}/{op}"
 
 
-def parse_shard(text: str | None) -> Shard:
-    if text is None:
-        return Shard()
-    match = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", text)
-    if not match or not 1 <= int(match[1]) <= int(match[2]):
-        raise CurveproofError(f"a shard is I/N with I from 1 to N, as in 2/4, not {text!r}")
-    return Shard(int(match[1]), int(match[2]))
+def id_matches(case_id: str, pattern: str) -> bool:
+    return case_id == pattern or fnmatchcase(case_id, pattern)
+
+
+def _may_match_in(suite: Suite, pattern: str) -> bool:
+    """Told from how the pattern starts, so that replaying one case builds one suite."""
+    fixed_start = re.split(r"[*?[]", pattern)[0]
+    prefix = f"{suite_name(suite)}/"
+    return fixed_start.startswith(prefix) or prefix.startswith(fixed_start)
+
+
+def check_min_tested(percent: float) -> None:
+    if not 0 <= percent <= 100:
+        raise CurveproofError(f"min-tested is a percentage from 0 to 100, not {percent:g}")
 
 
 class Plan(BaseModel):
@@ -60,23 +52,52 @@ class Plan(BaseModel):
     policy: str = "default"  # a comma list of names and FLAG=accept|reject
     shard: str | None = None
     own_curve: dict[str, Any] | None = None  # the parameters of one that the catalogue lacks
+    min_tested: float = DEFAULT_MIN_TESTED
 
     def rules(self) -> Policy:
         return parse_policy([self.policy])
 
     def suites(self) -> list[Suite]:
-        """Raises a CurveproofError for a name that means nothing."""
+        """Raises a CurveproofError for a name or a setting that means nothing."""
         self.rules()
         parse_shard(self.shard)
-        own = [checked_curve(self.own_curve)] if self.own_curve else []
-        curves = dict.fromkeys([*map(find_curve, self.curves), *own]) or all_curves()
-        suites = select_suites(curves, self.ops)
-        return [(curve, op) for curve, op in suites if self.may_cover(f"{curve.name}/{op}/")]
+        check_min_tested(self.min_tested)
+        suites = select_suites(self._chosen_curves(), self.ops)
+        if not self.cases:
+            return suites
+        return [s for s in suites if any(_may_match_in(s, pattern) for pattern in self.cases)]
 
-    def may_cover(self, prefix: str) -> bool:
-        """Told from how a pattern starts, so that replaying one case builds one suite."""
-        starts = [re.split(r"[*?[]", pattern)[0] for pattern in self.cases] or [""]
-        return any(start.startswith(prefix) or prefix.startswith(start) for start in starts)
+    def _chosen_curves(self) -> list[Curve]:
+        curves = [find_curve(name) for name in self.curves]
+        if self.own_curve:
+            if not curves:
+                # A replay keeps the run's curve file, although its case may be of another curve.
+                spelled_out = {pattern.partition("/")[0] for pattern in self.cases}
+                curves = [curve for curve in all_curves() if curve.name in spelled_out]
+            curves.append(checked_curve(self.own_curve))
+        return list(dict.fromkeys(curves or all_curves()))
+
+    def named_curves(self) -> list[str]:
+        """The curves that the user asked for, each of which must be tested."""
+        names = [find_curve(name).name for name in self.curves]
+        if self.own_curve and not self.cases:
+            names.append(self.own_curve["name"])
+        return list(dict.fromkeys(names))
+
+    def narrowed(self, changes: dict[str, Any]) -> Self:
+        """With these fields changed, and without the names that they leave nothing of."""
+        plan = self.model_copy(update=changes)
+        suites = plan.suites()
+        if not suites or changes.keys().isdisjoint({"curves", "ops", "cases"}):
+            return plan
+        curves = {curve for curve, _ in suites}
+        ops = {op for _, op in suites}
+        still_needed = {
+            "curves": [name for name in plan.curves if find_curve(name) in curves],
+            "ops": [op for op in plan.ops if op in ops],
+            "cases": [p for p in plan.cases if any(_may_match_in(suite, p) for suite in suites)],
+        }
+        return plan.model_copy(update=still_needed | changes)
 
     def choose(self, cases: Iterable[Case]) -> list[Case]:
         if not self.cases:
@@ -84,12 +105,25 @@ class Plan(BaseModel):
         return [c for c in cases if any(id_matches(c.id, pattern) for pattern in self.cases)]
 
     def replay(self, ids: Iterable[str], target: str) -> str:
-        words = ["curveproof", "check", *(word for id_ in ids for word in ("--case", id_))]
-        words += ["--seed", self.seed] * (self.seed != "0")
-        words += ["--policy", self.policy] * (self.policy != "default")
+        """A command that runs these cases alone. `target` names the implementation."""
+        words = ["curveproof", "check"]
+        for case_id in ids:
+            words += ["--case", case_id]
+        # Even the defaults are spelled out, because a curveproof.toml may have others.
+        rules = self.rules().name.split(",")
+        names = [rule for rule in rules if "=" not in rule]
+        requirements = [rule for rule in rules if "=" in rule]
+        words += ["--seed", self.seed, "--policy", ",".join(names) or "default"]
+        if requirements:
+            words += ["--require", ",".join(requirements)]
         return f"{shlex.join(words)} {target}"
 
     def settings(self) -> dict[str, Any]:
         """The fields that a report repeats."""
-        shard = self.shard and "{}/{}".format(*parse_shard(self.shard))
-        return {"seed": self.seed, "policy": self.rules().name, "cases": self.cases, "shard": shard}
+        return {
+            "seed": self.seed,
+            "policy": self.rules().name,
+            "cases": self.cases,
+            "shard": self.shard and str(parse_shard(self.shard)),
+            "min_tested": self.min_tested,
+        }

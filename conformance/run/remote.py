@@ -49,18 +49,24 @@ def _call(client: httpx2.Client, method: str, path: str, body: object = None) ->
         message += f": {plain(parse_document(Problem, response.content, '').detail, 500)}"
     if response.status_code == 401:
         message += " (the token comes from CURVEPROOF_TOKEN)"
-    passing = response.is_server_error or response.status_code == 429
-    raise (UnavailableError if passing else CurveproofError)(message)
+    if response.is_server_error or response.status_code == 429:
+        raise UnavailableError(message)
+    raise CurveproofError(message)
 
 
 def _await(client: httpx2.Client, state: RunState, path: str, progress: Progress) -> RunState:
-    pause, misses = 0.1, 0
+    """Polls until the run ends."""
+    pause = 0.1
+    misses = 0
     while state.status in ("queued", "running"):
-        sleep(pause := min(1.5 * pause, LONGEST_PAUSE))
+        pause = min(1.5 * pause, LONGEST_PAUSE)
+        sleep(pause)
         try:
-            state, misses = _call(client, "GET", path), 0
+            state = _call(client, "GET", path)
+            misses = 0
         except UnavailableError:
-            if (misses := misses + 1) > RETRIES:
+            misses += 1
+            if misses > RETRIES:
                 raise
         match state.progress:
             case {"done": int(done), "total": int(total)}:
@@ -72,8 +78,11 @@ def run_remotely(
     server: str, endpoint: str, headers: dict[str, str], plan: Plan, progress: Progress
 ) -> Report:
     token = os.environ.get("CURVEPROOF_TOKEN", "").strip()
+    # The coverage floor is applied to the report here, which works with a server of any release.
     body = plan.model_dump(include={"curves", "ops", "seed", "policy"}, exclude_defaults=True)
-    body |= {"endpoint": endpoint} | ({"headers": headers} if headers else {})
+    body["endpoint"] = endpoint
+    if headers:
+        body["headers"] = headers
     with httpx2.Client(
         base_url=parse_endpoint(server, "the server"),
         headers=check_headers({"Authorization": f"Bearer {token}"} if token else {}),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
+from hashlib import sha256
 from queue import SimpleQueue
 from secrets import token_hex
 from time import monotonic
@@ -11,23 +11,24 @@ from time import monotonic
 from curveproof.conformance.protocol.messages import MAX_BATCH, Hello, Message, Transport
 from curveproof.conformance.report.builder import ReportBuilder
 from curveproof.conformance.report.model import Implementation, Report
-from curveproof.conformance.run.asking import Interview, Sitting, handshake
+from curveproof.conformance.run.asking import AdapterSession, SuiteInProgress, handshake
 from curveproof.conformance.run.cases import CaseSource, in_order
-from curveproof.conformance.run.expectations import Accounts
-from curveproof.conformance.run.judging import judge_suite
-from curveproof.conformance.run.plan import Plan, Suite, parse_shard
-from curveproof.conformance.run.results import tally
-from curveproof.conformance.run.waivers import Expectations
-from curveproof.conformance.text import plain
+from curveproof.conformance.run.expectations import Expectations, SuiteReporter
+from curveproof.conformance.run.plan import Plan, Suite, suite_name
+from curveproof.conformance.run.results import SuiteAnswers
+from curveproof.conformance.run.shards import parse_shard
+from curveproof.conformance.text import counted, plain
 from curveproof.vectors.formats.vector_file import Case
-from curveproof.vectors.operations import operation_names
+from curveproof.vectors.operations import find_operation, operation_names
 
 __all__ = ["Plan", "Progress", "Run", "run_check"]
 
 # Called with the suites done and their total. An exception from it ends the run and propagates.
 Progress = Callable[[int, int], None]
-Batch = tuple[Sitting, Sequence[Case]]
-Answered = tuple[Sitting, list[Message | None]]
+Batch = tuple[SuiteInProgress, Sequence[Case]]
+BatchResults = tuple[SuiteInProgress, list[Message | None]]
+
+CONTROLS = 3  # ordinary cases that show whether a crashing implementation works at all
 
 
 def no_progress(done: int, total: int) -> None:
@@ -35,7 +36,10 @@ def no_progress(done: int, total: int) -> None:
 
 
 class Run:
-    """Each transport is one job. Raises a CurveproofError for a wrong plan or no handshake."""
+    """Each transport is one job. Raises a CurveproofError for a wrong plan or no handshake.
+
+    `replay_target` ends the replay commands, if the first transport's own `target` should not.
+    """
 
     def __init__(
         self,
@@ -43,119 +47,164 @@ class Run:
         plan: Plan,
         expected: Expectations | None = None,
         progress: Progress = no_progress,
+        replay_target: str | None = None,
     ) -> None:
         wanted = plan.suites()
         hello = handshake(transports[0])
-        who = Implementation(name=plain(hello.name, 200), version=plain(hello.version, 200))
-        self._accounts = Accounts(plan, expected or Expectations(), transports[0].target, who)
-        offered = hello.offers(wanted)
+        supported = hello.offers(wanted)
         self._shard = parse_shard(plan.shard)
-        self._split = self._shard.splits_suites(offered)
-        self._suites = self._shard.suites(offered)
-        opening = self._accounts.opening((f"{c.name}/{op}" for c, op in offered), wanted)
-        opening.warnings = hello.unknown_curves(wanted) + _oversights(plan, hello, wanted, offered)
-        self._ledger = ReportBuilder(opening)
-        self._done = 0
+        self._splits_suites = self._shard.splits_suites(supported)
+        self._suites = self._shard.suites(supported)
+
+        self._reporter = SuiteReporter(
+            plan,
+            expected or Expectations(),
+            Implementation(name=plain(hello.name, 200), version=plain(hello.version, 200)),
+            replay_target or transports[0].target,
+        )
+        heading = self._reporter.heading(map(suite_name, supported))
+        heading.warnings += hello.unknown_curves(wanted)
+        heading.warnings += _unknown_operations(hello)
+        heading.warnings += _unsupported_names(plan, supported)
+        if plan.shard:
+            heading.suites_digest = _digest(supported)
+        self._builder = ReportBuilder(heading)
+
         self._progress = progress
-        self._interviews = [Interview(transport, self._tick) for transport in transports]
-        self._current: Sitting | None = None
+        self._suites_done = 0
+        self._sessions = [AdapterSession(each, self._show_progress) for each in transports]
+        self._unreported: SuiteInProgress | None = None
 
     def execute(self, deadline: float = float("inf"), keep: bool = True) -> None:
-        """Every suite once, or as many as start before `deadline`."""
-        self._done = 0
-        self._tick()
-        with closing(self._answered(self._batches(deadline, keep))) as answered:
-            for sitting, results in answered:
-                self._current = sitting
-                sitting.results += results
-                if len(sitting.results) == len(sitting.cases):
-                    self._settle()
-                    self._tick()
-        self._done = len(self._suites)
-        self._tick()
+        """Every suite once, or as many as start before `deadline`. `keep` caches their cases."""
+        self._suites_done = 0
+        self._show_progress()
+        with closing(self._ask_all(self._batches(deadline, keep))) as replies:
+            for suite, results in replies:
+                self._unreported = suite
+                suite.results += results
+                if len(suite.results) == len(suite.to_ask):
+                    self._report_suite()
+                    self._show_progress()
+        self._suites_done = len(self._suites)
+        self._show_progress()
 
     def soak(self, seconds: float) -> None:
         """The plan's seed in full, then fresh seeds until the time is up or something is wrong."""
         deadline = monotonic() + seconds
         self.execute()
         while monotonic() < deadline and self.report().verdict == "pass":
-            self._accounts.plan = self._accounts.plan.model_copy(update={"seed": token_hex(8)})
-            self._ledger.heading.seeds += 1
+            self._reporter.plan = self._reporter.plan.model_copy(update={"seed": token_hex(8)})
+            self._builder.heading.seeds += 1
             self.execute(deadline, keep=False)
 
     def report(self, error: str | None = None) -> Report:
         """So far. With `error`, which says why the run is cut short, it cannot pass."""
-        self._settle()
-        for interview in self._interviews:
-            if (last := interview.given_up) and not error:
-                return self._ledger.report(last["error"], last.stderr)
-        return self._ledger.report(error)
+        self._report_suite()
+        stderr = None
+        for session in self._sessions:
+            self._builder.warn(session.warnings)
+            if session.given_up and not error:
+                error, stderr = session.given_up["error"], session.given_up.stderr
+        return self._builder.report(error, stderr)
 
-    def _tick(self) -> None:
-        self._progress(self._done, len(self._suites))
+    def _show_progress(self) -> None:
+        self._progress(self._suites_done, len(self._suites))
 
     def _batches(self, deadline: float, keep: bool) -> Generator[Batch, None, None]:
-        supply = CaseSource(self._accounts.plan, keep).cases(self._suites, len(self._interviews))
-        with closing(supply):
-            for suite, everything in zip(self._suites, supply, strict=True):
-                sitting = self._sitting(suite, everything)
-                for start in range(0, len(sitting.cases), MAX_BATCH):
-                    yield sitting, sitting.cases[start : start + MAX_BATCH]
-                self._done += not sitting.cases
-                self._tick()
-                if monotonic() > deadline or any(i.given_up for i in self._interviews):
+        source = CaseSource(self._reporter.plan, keep).cases(self._suites, len(self._sessions))
+        with closing(source):
+            for (curve, op), all_cases in zip(self._suites, source, strict=True):
+                suite = self._start_suite((curve, op), all_cases)
+                if not suite.to_count:
+                    self._suites_done += 1
+                elif find_operation(curve, op).compares_cases:
+                    yield suite, suite.to_ask  # so that one job asks them all, in order
+                else:
+                    for start in range(0, len(suite.to_ask), MAX_BATCH):
+                        yield suite, suite.to_ask[start : start + MAX_BATCH]
+                self._show_progress()
+                if monotonic() > deadline or any(each.given_up for each in self._sessions):
                     return
 
-    def _sitting(self, suite: Suite, everything: list[Case]) -> Sitting:
-        cases = self._accounts.plan.choose(everything)
-        if self._split:
-            cases = cases[self._shard.number - 1 :: self._shard.of]
-        controls = [case for case in everything if "/random/" in case.id][:3]
-        return Sitting(*suite, cases, controls, whole=len(cases) == len(everything))
+    def _start_suite(self, suite: Suite, all_cases: list[Case]) -> SuiteInProgress:
+        chosen = self._reporter.plan.choose(all_cases)
+        share = self._shard.share(chosen) if self._splits_suites else chosen
+        # A check across cases must give the same verdict however the run is split. So each shard
+        # asks them all, although it counts only its share.
+        needs_all = find_operation(*suite).compares_cases
+        needs_all |= self._reporter.expected.compare_cases(suite_name(suite))
+        controls = [case for case in all_cases if "/random/" in case.id][:CONTROLS]
+        return SuiteInProgress(*suite, all_cases, chosen if needs_all else share, share, controls)
 
-    def _answered(self, batches: Generator[Batch, None, None]) -> Generator[Answered, None, None]:
-        idle: SimpleQueue[Interview] = SimpleQueue()
-        for interview in self._interviews:
-            idle.put(interview)
+    def _ask_all(
+        self, batches: Generator[Batch, None, None]
+    ) -> Generator[BatchResults, None, None]:
+        """The results come in the order of the batches, whichever job gets them."""
+        idle: SimpleQueue[AdapterSession] = SimpleQueue()
+        for session in self._sessions:
+            idle.put(session)
 
-        def ask(batch: Batch) -> Answered:
-            interview = idle.get()
+        def ask(batch: Batch) -> BatchResults:
+            suite, cases = batch
+            session = idle.get()
             try:
-                return batch[0], interview.ask(*batch)
+                return suite, session.ask(suite, cases)
             finally:
-                idle.put(interview)
+                idle.put(session)
 
+        jobs = len(self._sessions)
         with closing(batches):
-            if (jobs := len(self._interviews)) == 1:
+            if jobs == 1:
                 yield from map(ask, batches)
-            else:
-                pool = ThreadPoolExecutor(jobs)
-                try:
-                    yield from in_order(partial(pool.submit, ask), batches, 2 * jobs)
-                finally:
-                    pool.shutdown(wait=False, cancel_futures=True)
+                return
+            pool = ThreadPoolExecutor(jobs)
+            try:
+                yield from in_order(lambda batch: pool.submit(ask, batch), batches, 2 * jobs)
+            finally:
+                # A job that is still waiting for a reply ends when its transport is closed.
+                pool.shutdown(wait=False, cancel_futures=True)
 
-    def _settle(self) -> None:
-        sitting, self._current = self._current, None
-        if not sitting:
+    def _report_suite(self) -> None:
+        """Judges the suite that is being asked, as far as it has come, and reports it."""
+        suite, self._unreported = self._unreported, None
+        if not suite:
             return
-        answers = judge_suite(sitting.curve, sitting.op, sitting.cases, sitting.results)
-        suite, failures = tally(sitting, answers, self._accounts.plan)
-        passed = (a.case.id for a in answers if not a.failed and a.action != "skipped")
-        whole = sitting.whole and not suite.untested
-        self._ledger.add(self._accounts.settle(suite, failures, passed, whole))
-        self._done += 1
+        plan = self._reporter.plan
+        answers = SuiteAnswers(suite, plan)
+        part = self._reporter.part(answers.among(suite.to_count))
+        part.tested_patterns = list(filter(answers.any_answered, plan.cases))
+        if len(suite.to_ask) > len(suite.to_count):
+            whole = self._reporter.part(answers.among(suite.to_ask))
+            part.drift = whole.drift
+            if others := len(whole.failures) - len(part.failures):
+                part.warnings.append(
+                    f"{whole.suites[0].name}: shard {self._shard} also saw"
+                    f" {counted(others, 'failure')} among the cases that other shards count"
+                )
+        self._builder.add(part)
+        self._suites_done += 1
 
 
-def _oversights(plan: Plan, hello: Hello, wanted: list[Suite], offered: list[Suite]) -> list[str]:
-    """Names that would otherwise be passed over in silence."""
-    unknown = sorted({op for ops in hello.supports.values() for op in ops} - set(operation_names()))
-    notes = [plain(f"supports: unknown operation {op!r}", 100) for op in unknown[:10]]
-    if plan.curves or plan.own_curve:
-        lacking = {curve.name for curve, _ in wanted} - {curve.name for curve, _ in offered}
-        notes += [f"{name} was asked for, but is not supported" for name in sorted(lacking)]
-    lacking = set(plan.ops) - {op for _, op in offered}
-    return notes + [f"{op} was asked for, but is not supported" for op in sorted(lacking)]
+def _digest(suites: Sequence[Suite]) -> str:
+    # The order counts too: it decides which shard gets which suite.
+    names = " ".join(map(suite_name, suites))
+    return sha256(names.encode()).hexdigest()[:16]
+
+
+def _unknown_operations(hello: Hello) -> list[str]:
+    claimed = {op for ops in hello.supports.values() for op in ops}
+    unknown = sorted(claimed - set(operation_names()))
+    return [plain(f"supports: unknown operation {op!r}", 100) for op in unknown[:10]]
+
+
+def _unsupported_names(plan: Plan, supported: Sequence[Suite]) -> list[str]:
+    """Warnings, for the runs in which the coverage floor does not say it."""
+    if plan.min_tested and not plan.shard:
+        return []
+    known = {name for curve, op in supported for name in (curve.name, op)}
+    named = [*plan.named_curves(), *plan.ops]
+    return [f"{name} was asked for, but is not supported" for name in named if name not in known]
 
 
 def run_check(transport: Transport, plan: Plan, progress: Progress = no_progress) -> Report:

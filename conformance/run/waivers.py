@@ -1,87 +1,47 @@
-"""What a project already knows: a baseline, and waivers."""
+"""Waivers: rules, each with a reason, for the failures that a project accepts."""
 
-from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from curveproof.conformance.report.model import Report, SuiteResult
-from curveproof.vectors.formats.vector_file import Case
+from curveproof.conformance.diagnosis.causes import CAUSES
+from curveproof.conformance.protocol.answers import ABORTS
+from curveproof.conformance.report.model import Failure
+from curveproof.conformance.run.plan import id_matches
 from curveproof.vectors.judging.flags import FLAGS
-
-# Another seed or release has other cases, so the share that is skipped may move this much.
-SKIP_TOLERANCE = 0.05
-
-
-def id_matches(case_id: str, pattern: str) -> bool:
-    return case_id == pattern or fnmatchcase(case_id, pattern)
 
 
 class Waiver(BaseModel):
-    """With both a flag and an id pattern, a case must match both."""
+    """A failure must match each of `flag`, `id` and `cause` that is given."""
 
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
     flag: str | None = None
     id: str | None = None
+    cause: str | None = None
     reason: str = Field(min_length=1)
 
     @model_validator(mode="after")
     def _names_something(self) -> Self:
-        if not (self.flag or self.id):
-            raise ValueError("a waiver needs a flag or an id")
+        if not (self.flag or self.id or self.cause):
+            raise ValueError("a waiver needs a flag or an id or a cause")
         if self.flag and self.flag not in FLAGS:
             raise ValueError(f"unknown flag {self.flag!r}; `curveproof flags` lists them")
+        if self.cause and self.cause not in CAUSES:
+            raise ValueError(f"unknown cause {self.cause!r}; there are {', '.join(sorted(CAUSES))}")
         return self
 
     @property
     def rule(self) -> str:
+        """How a report names the waiver, such as "flag twist, id */xdh/*"."""
         return ", ".join(f"{key} {value}" for key, value in self if value and key != "reason")
 
-    def covers(self, case: Case) -> bool:
-        flagged = not self.flag or self.flag in case.flags
-        return flagged and (not self.id or id_matches(case.id, self.id))
-
-
-class Expectations:
-    def __init__(self, baseline: Report | None = None, waivers: Sequence[Waiver] = ()) -> None:
-        self.waivers = waivers
-        self._baseline = baseline
-        self.known: set[str] = set()
-        self.suites: dict[str, SuiteResult] = {}
-        if baseline:
-            # A waived failure is known only for as long as its waiver stands.
-            listed = (f for f in (*baseline.failures, *baseline.known) if not f.waiver)
-            self.known = {*(failure.id for failure in listed), *baseline.unlisted}
-            self.suites = {suite.name: suite for suite in baseline.suites}
-
-    def waiver_for(self, case: Case) -> Waiver | None:
-        return next((waiver for waiver in self.waivers if waiver.covers(case)), None)
-
-    def drift(self, now: SuiteResult, run: Report, whole: bool) -> Iterator[str]:
-        """If the suite was not run `whole`, only behaviour that is new can be told."""
-        old = self._baseline
-        if not old or not (before := self.suites.get(now.name)):
-            return
-        same_cases = (old.release, old.seed, old.seeds) == (run.release, run.seed, 1)
-        same_cases &= not whole or now.counts.total == before.counts.total
-        if _skips_more(before, now, same_cases, whole):
-            change = f"{now.counts.skipped} skipped, where the baseline has {before.counts.skipped}"
-            yield f"{now.name}: new skips: {change}"
-        for flag, choice in now.choices.items():
-            if (earlier := before.choices.get(flag)) and choice.stance != earlier.stance:
-                reversed_ = "accepts some" not in (choice.stance, earlier.stance)
-                widened = (choice + earlier).stance != earlier.stance
-                if reversed_ or (same_cases and (whole or widened)):
-                    change = f"now {choice.stance}, where the baseline {earlier.stance}"
-                    yield f"{now.name}: changed choice on {flag}: {change}"
-
-
-def _skips_more(before: SuiteResult, now: SuiteResult, same_cases: bool, whole: bool) -> bool:
-    if same_cases or not before.counts.skipped:
-        return now.counts.skipped > before.counts.skipped
-    if not (whole and now.counts.total):
-        return False
-    share, earlier = (suite.counts.skipped / suite.counts.total for suite in (now, before))
-    return share > earlier + SKIP_TOLERANCE
+    def covers(self, failure: Failure) -> bool:
+        if self.flag and self.flag not in failure.flags:
+            return False
+        if self.id and not id_matches(failure.id, self.id):
+            return False
+        if self.cause:
+            return self.cause == failure.cause
+        # Whoever waived a kind of input did not mean to hide a crash on it.
+        return failure.outcome not in ABORTS or self.id == failure.id

@@ -16,6 +16,7 @@ from curveproof.conformance.protocol.messages import (
     parse_results,
 )
 from curveproof.conformance.run.asking import handshake
+from curveproof.conformance.text import plain_lines
 
 
 class _QuietHandler(WSGIRequestHandler):
@@ -34,7 +35,7 @@ def _forward(transport: Transport, message: dict[str, Any]) -> Response:
             parse_results(reply, len(cases))
     except TransportError as error:
         status = 504 if isinstance(error, DeadlineError) else 502
-        print(f"curveproof: {error}\n{transport.reset()}".strip(), flush=True)
+        print(plain_lines(f"curveproof: {error}\n{transport.reset()}"), flush=True)
         return Response(str(error), status)
     return Response(reply, mimetype="application/json")
 

@@ -54,7 +54,7 @@ class _Child:
             os.set_blocking(stream.fileno(), False)
         for stream in (self.stdout, self.stderr):
             self.selector.register(stream, selectors.EVENT_READ)
-        self.last_words = b""
+        self.stderr_tail = b""
         self.replies = 0
 
     def exchange(self, line: bytes, timeout: float) -> bytes | None:
@@ -70,7 +70,7 @@ class _Child:
             if self.stdout in ready:
                 if not (chunk := self.stdout.read(CHUNK)):
                     self.selector.unregister(self.stdout)
-                reply += chunk if reply else chunk.lstrip()
+                reply += chunk if reply else chunk.lstrip()  # blank lines before it are harmless
                 if len(reply) > MAX_REPLY_BYTES:
                     raise BadReplyError(f"the reply is over {MAX_REPLY_BYTES} bytes")
                 # Any further line is left in, and makes the reply malformed.
@@ -82,23 +82,27 @@ class _Child:
                     return bytes(reply)
             elif ended:
                 return None
-            if self.stdin in ready and not (unsent := self._write(unsent)):
-                self.selector.unregister(self.stdin)
+            if self.stdin in ready:
+                unsent = self._write(unsent)
+                if not unsent:
+                    self.selector.unregister(self.stdin)
         raise DeadlineError(f"no complete line of reply within {timeout:g} s")
 
     def _write(self, data: memoryview) -> memoryview:
+        """Returns what is still to be written."""
         try:
-            return data[self.stdin.write(data) or 0 :]
+            written = self.stdin.write(data) or 0
         except BrokenPipeError:
-            return data[:0]
+            written = len(data)  # its exit status will say what happened
+        return data[written:]
 
     def _read_stderr(self) -> None:
         if (chunk := self.stderr.read(CHUNK)) == b"":
             with suppress(KeyError):
                 self.selector.unregister(self.stderr)
-        self.last_words = (self.last_words + (chunk or b""))[-STDERR_BYTES:]
+        self.stderr_tail = (self.stderr_tail + (chunk or b""))[-STDERR_BYTES:]
 
-    def obituary(self) -> str:
+    def describe_exit(self) -> str:
         status = self.process.returncode
         if status >= 0:
             return f"the command exited with status {status}"
@@ -120,7 +124,7 @@ class _Child:
         self._read_stderr()
         self.stdout.close()
         self.stderr.close()
-        return plain_lines(self.last_words.decode(errors="replace"))
+        return plain_lines(self.stderr_tail.decode(errors="replace"))
 
 
 class CommandTransport:
@@ -128,10 +132,9 @@ class CommandTransport:
         self,
         command: Sequence[str],
         timeout: float = DEFAULT_TIMEOUT,
-        target: str | None = None,
         folder: Path | None = None,
     ) -> None:
-        self.target = target or f"-- {shlex.join(command)}"
+        self.target = f"-- {shlex.join(command)}"
         self._command = command
         self._folder = folder
         self._timeout = timeout
@@ -143,12 +146,14 @@ class CommandTransport:
         with self._busy:
             if self._closed:
                 raise CurveproofError("the transport is closed")
-            child = self._child = self._child or _Child(self._command, self._folder)
+            if self._child is None:
+                self._child = _Child(self._command, self._folder)
+            child = self._child
             reply = child.exchange(json.dumps(request).encode() + b"\n", self._timeout)
             if reply is not None:
                 return reply
             if not child.replies or child.process.returncode:
-                raise TransportError(child.obituary())
+                raise TransportError(child.describe_exit())
             # A command may serve one request and leave; only a fresh one that leaves has failed.
             self.reset()
             return self.exchange(request)

@@ -4,6 +4,7 @@ import asyncio
 import re
 import shlex
 import threading
+from base64 import b64encode
 from collections.abc import Mapping
 
 import httpx2
@@ -18,6 +19,7 @@ from curveproof.conformance.protocol.messages import (
     TransportError,
 )
 from curveproof.conformance.text import plain
+from curveproof.conformance.transports.masking import Masker
 from curveproof.engine.errors import CurveproofError
 
 
@@ -25,8 +27,9 @@ def parse_endpoint(text: str, what: str = "the endpoint") -> httpx2.URL:
     """The message never quotes the text, which may hold a password."""
     try:
         url = httpx2.URL(text.strip())
-        named = url.host and "%" not in url.host
-        if url.scheme in ("http", "https") and named and 0 <= (url.port or 0) < 65536:
+        has_host = url.host and "%" not in url.host
+        port_fits = url.port is None or 0 <= url.port < 65536
+        if url.scheme in ("http", "https") and has_host and port_fits:
             return url
     except (httpx2.InvalidURL, ValueError):
         pass
@@ -47,6 +50,16 @@ def check_headers(headers: Mapping[str, str]) -> dict[str, str]:
     return {name: value.strip() for name, value in headers.items()}
 
 
+def _secrets_in(url: httpx2.URL) -> list[str]:
+    """What `without_secrets` leaves out, and the header that carries a password."""
+    secrets = [value for _, value in url.params.multi_items()]
+    secrets.append(url.query.decode())
+    if url.username or url.password:
+        basic = b64encode(f"{url.username}:{url.password}".encode()).decode()
+        secrets += [url.password or url.username, basic]
+    return secrets
+
+
 class HttpTransport:
     """With `address`, connects there and never resolves the URL's host."""
 
@@ -63,9 +76,13 @@ class HttpTransport:
         self._url = url.copy_with(host=address) if address else url
         self._extensions = {"sni_hostname": url.raw_host.decode()}
         self._timeout = timeout
+        headers = check_headers(headers or {})
+        proxy_url = parse_endpoint(proxy, "the proxy") if proxy else None
+        proxy_secrets = _secrets_in(proxy_url) if proxy_url else []
+        self._masker = Masker([*headers.values(), *_secrets_in(url), *proxy_secrets])
         self._client = httpx2.AsyncClient(
-            headers=check_headers(headers or {}),
-            proxy=parse_endpoint(proxy, "the proxy") if proxy else None,
+            headers=headers,
+            proxy=proxy_url,
             verify=httpx2.create_ssl_context(),  # honours SSL_CERT_FILE
             # Shorter than servers keep an idle connection, so that none is closed as it is reused.
             limits=httpx2.Limits(keepalive_expiry=1),
@@ -83,7 +100,7 @@ class HttpTransport:
         try:
             with self._busy:
                 if not self._closed:
-                    return self._loop.run(self._exchange(request))
+                    return self._masker.reply(self._loop.run(self._exchange(request)))
         except asyncio.CancelledError:
             pass
         except TimeoutError:
@@ -92,7 +109,7 @@ class HttpTransport:
             # Their messages quote what was sent or echoed, headers included.
             raise TransportError("the connection ended without a valid HTTP reply") from None
         except (httpx2.HTTPError, OSError) as error:
-            cause = plain(str(error) or type(error).__name__, 200)
+            cause = plain(self._masker.text(str(error)) or type(error).__name__, 200)
             raise TransportError(f"cannot reach the endpoint: {cause}") from error
         raise CurveproofError("the transport is closed")
 

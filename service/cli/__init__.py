@@ -7,7 +7,12 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from curveproof.engine.errors import CurveproofError
+from curveproof.service.cli._errors import (
+    COULD_NOT_BE_DONE,
+    exiting_2_on_error,
+    prepare_process,
+    show_error,
+)
 from curveproof.vectors.discovery import import_all
 
 F = TypeVar("F", bound=Callable[..., None])
@@ -56,13 +61,21 @@ def _options(
 
 
 def command(example: str, name: str | None = None) -> Callable[[F], F]:
-    return app.command(name, epilog=f"\b\nExample:\n  {example}")
+    """Makes a function a command, whose help ends with `example`."""
+
+    def register(function: F) -> F:
+        # Click does not wrap a paragraph that starts with \b.
+        app.command(name, epilog=f"\b\nExample:\n  {example}")(exiting_2_on_error(function))
+        return function
+
+    return register
 
 
 def main() -> None:
-    import_all(__name__)
     try:
+        prepare_process()
+        import_all(__name__)
         app()
-    except (CurveproofError, OSError) as error:
-        print(f"curveproof: {error}", file=sys.stderr)
-        sys.exit(2)
+    except (Exception, KeyboardInterrupt) as error:
+        show_error(error)
+        sys.exit(COULD_NOT_BE_DONE)

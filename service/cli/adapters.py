@@ -1,6 +1,5 @@
 """`curveproof adapters`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,30 +7,35 @@ import typer
 
 from curveproof.engine.errors import CurveproofError
 from curveproof.service.cli import Curves, command
-from curveproof.service.cli._checking import progress_bar
+from curveproof.service.cli._errors import show_error
+from curveproof.service.cli._progress import showing_progress
 
 
-def _survey(curves: list[str], folder: Path | None) -> None:
-    from curveproof.conformance.check import check
-    from curveproof.conformance.comparison.libraries import SUBJECTS, library_tables
+def _print_table(curves: list[str], folder: Path | None) -> None:
+    from curveproof.conformance.check import INTERRUPTED
+    from curveproof.conformance.comparison.libraries import LIBRARIES, library_tables
+    from curveproof.conformance.run.plan import Plan
+    from curveproof.conformance.saving import prepare_to_save, save
 
+    Plan(curves=curves).suites()  # a wrong name is the user's error, not a library's
     results = []
-    for subject in SUBJECTS:
-        options = subject.options(curves)
-        options.plan().suites()
+    for library in LIBRARIES:
         try:
-            with progress_bar() as progress:
-                report = check(options, None, progress)
+            with showing_progress() as progress:
+                report = library.check(curves, progress)
         except CurveproofError as error:
-            print(f"curveproof: {subject.adapter} is left out: {error}", file=sys.stderr)
+            if isinstance(error.__cause__, KeyboardInterrupt):
+                raise
+            show_error(CurveproofError(f"{library.adapter} is left out: {error}"))
             continue
-        if report.error and "interrupted" in report.error:
-            raise CurveproofError(report.error)
-        if report.suites:
-            results.append((subject, report))
-        if report.suites and folder:
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / subject.file_name).write_bytes(report.to_json())
+        if report is None:
+            continue
+        if report.error == INTERRUPTED:
+            raise KeyboardInterrupt
+        results.append((library, report))
+        if folder:
+            prepare_to_save(folder / library.file_name)
+            save(folder / library.file_name, report.to_json())
     print(library_tables(results))
 
 
@@ -46,7 +50,7 @@ def adapters(
     from curveproof.conformance.adapters.engine import algorithm_names
 
     if table or folder:
-        _survey(curves or [], folder)
+        _print_table(curves or [], folder)
         return
     for name in adapter_names():
         print(f"{name:14}{next(HERE.glob(f'{name}*'))}")

@@ -26,6 +26,7 @@ def bench(
     """Time the engine beside libsodium's X25519."""
     from curveproof.conformance.comparison.bench.papers import Tables, to_markdown
     from curveproof.conformance.comparison.bench.rows import bench, routines_by_op
+    from curveproof.conformance.saving import save
     from curveproof.engine.catalogue import find_curve
     from curveproof.vectors.operations import check_operation_name
 
@@ -45,4 +46,4 @@ def bench(
         print("\nMeasured, and in brackets as printed:\n\n" + to_markdown(entries))
     if json_file:
         document = {"rows": rows, "papers": [entry._asdict() for entry in entries]}
-        json_file.write_text(json.dumps(document, indent=1), "utf-8")
+        save(json_file, json.dumps(document, indent=1).encode())

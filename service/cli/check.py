@@ -1,11 +1,12 @@
 """`curveproof check`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
+from curveproof.engine.errors import CurveproofError
 from curveproof.service.cli import CurveFile, Curves, JsonFile, Ops, Policies, Requirements, command
 from curveproof.service.cli._checking import (
     Adapter,
@@ -13,9 +14,13 @@ from curveproof.service.cli._checking import (
     Html,
     Junit,
     Markdown,
-    progress_bar,
-    stop_as_on_ctrl_c,
+    MinTested,
 )
+from curveproof.service.cli._errors import COULD_NOT_BE_DONE, show_error
+from curveproof.service.cli._progress import showing_progress
+
+if TYPE_CHECKING:
+    from curveproof.conformance.run.options import Options, Origin
 
 
 @command("curveproof check --curve P-256 -- python my_adapter.py")
@@ -30,7 +35,11 @@ def check(
     seed: Annotated[str | None, Option(help="Any text. It refreshes every free choice.")] = None,
     policy: Policies = None,
     require: Requirements = None,
-    baseline: Annotated[Path | None, Option(help="A report whose failures are known.")] = None,
+    baseline: Annotated[Path | None, Option(help="Its failures are known.")] = None,
+    write_baseline: Annotated[
+        Path | None, Option(help="Accept the failures; list them here.")
+    ] = None,
+    min_tested: MinTested = None,
     timeout: Annotated[str | None, Option(help="Seconds for one reply; 30 by default.")] = None,
     jobs: Annotated[int | None, Option(help="Copies of the implementation to run.")] = None,
     shard: Annotated[str | None, Option(metavar="I/N", help="Run part I of N.")] = None,
@@ -46,12 +55,10 @@ def check(
     html: Html = None,
 ) -> None:
     """Check an implementation, and say what is wrong with it."""
-    from curveproof.conformance.check import check as run_check
-    from curveproof.conformance.report.outputs import Outputs
     from curveproof.conformance.run.options import load_options
 
     url = target[0] if target and len(target) == 1 and "://" in target[0] else None
-    options, file = load_options(
+    options, origin = load_options(
         config,
         url=url,
         command=None if url else target,
@@ -70,6 +77,8 @@ def check(
         policy=policy,
         require=require,
         baseline=baseline,
+        write_baseline=write_baseline,
+        min_tested=min_tested,
         timeout=timeout,
         jobs=jobs,
         soak=soak,
@@ -78,8 +87,45 @@ def check(
         markdown=markdown,
         html=html,
     )
-    outputs = Outputs(options.json_output, options.junit, options.markdown, options.html)
-    stop_as_on_ctrl_c()
-    with progress_bar() as progress:
-        report = run_check(options, file, progress)
-    raise typer.Exit(outputs.publish(report))
+    raise typer.Exit(_run_and_report(options, origin))
+
+
+def _run_and_report(options: "Options", origin: "Origin") -> int:
+    """Returns the exit status."""
+    from curveproof.conformance.check import RunFailedError, check
+    from curveproof.conformance.report.forms.terminal import summarise
+    from curveproof.conformance.report.model import NOT_STARTED
+    from curveproof.conformance.report.outputs import Outputs
+    from curveproof.conformance.saving import prepare_to_save
+
+    outputs = Outputs(options.output_paths())
+    if options.write_baseline:
+        prepare_to_save(options.write_baseline)
+        if outputs.includes(options.write_baseline):
+            raise CurveproofError(f"{options.write_baseline} cannot be a baseline and a report")
+
+    try:
+        with showing_progress() as progress:
+            report = check(options, origin, progress)
+    except RunFailedError as error:
+        show_error(error)
+        report = error.report
+
+    spared = []
+    if options.baseline and report.verdict != "pass" and outputs.includes(options.baseline):
+        # Otherwise a retry would find these failures known, and pass.
+        spared.append(options.baseline)
+        show_error(CurveproofError(f"{options.baseline} is the baseline, so it is left as it was"))
+    try:
+        outputs.write(report, spared)
+    finally:
+        if report.implementation != NOT_STARTED:
+            print(summarise(report))
+
+    if not options.write_baseline:
+        return report.exit_status
+    if report.error:
+        show_error(CurveproofError(f"{options.write_baseline} was not written: {report.error}"))
+        return COULD_NOT_BE_DONE
+    print(f"Wrote {options.write_baseline}, which accepts this run's failures, skips and choices.")
+    return 0

@@ -19,9 +19,10 @@ def libsodium(
     """Compare the engine's Curve25519 paths with libsodium."""
     from curveproof.conformance.comparison.libsodium import compare_with_libsodium
     from curveproof.conformance.comparison.libsodium.summary import summarise
+    from curveproof.conformance.saving import save
 
     result = compare_with_libsodium(random, not quick, library, seed)
     print(summarise(result))
     if json_file:
-        json_file.write_text(result.model_dump_json(indent=1), "utf-8")
+        save(json_file, result.model_dump_json(indent=1).encode())
     raise typer.Exit(0 if result.ok else 1)

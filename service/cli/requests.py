@@ -1,7 +1,5 @@
 """`curveproof requests`."""
 
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -24,12 +22,14 @@ def requests(
     """Write requests for an offline device. `check --responses` judges its replies."""
     from curveproof.conformance.run.offline import request_lines
     from curveproof.conformance.run.plan import Plan
+    from curveproof.conformance.saving import save
 
     if not (curves or cases):
         raise CurveproofError("give the device's curves with --curve")
     plan = Plan(curves=curves or [], ops=ops or [], cases=cases or [], seed=seed)
     lines = request_lines(plan, batch)
-    hello = next(lines)  # a wrong name stops here, before the file is touched
-    with output.open("w") if output else nullcontext(sys.stdout) as file:
-        print(hello, file=file)
-        file.writelines(f"{line}\n" for line in lines)
+    if output:
+        save(output, "".join(f"{line}\n" for line in lines).encode())
+    else:
+        for line in lines:
+            print(line)

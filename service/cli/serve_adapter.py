@@ -7,7 +7,7 @@ import typer
 
 from curveproof.engine.errors import CurveproofError
 from curveproof.service.cli import command
-from curveproof.service.cli._checking import Adapter, stop_as_on_ctrl_c
+from curveproof.service.cli._checking import Adapter
 
 
 @command("curveproof serve-adapter --port 8081 -- python my_adapter.py")
@@ -25,7 +25,6 @@ def serve_adapter(
 
     if bool(target) == bool(adapter):
         raise CurveproofError("give one of: --adapter NAME, or -- COMMAND")
-    stop_as_on_ctrl_c()
     with ExitStack() as cleanup:
         program = prepare_adapter(adapter, cleanup) if adapter else Program(target or [])
         transport = CommandTransport(program.command, timeout, folder=program.folder)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
-from typing import Any
 
 from curveproof.conformance.report.model import Report
 from curveproof.conformance.run.runner import Plan, Run
@@ -13,9 +12,6 @@ from curveproof.conformance.transports.http import HttpTransport, parse_endpoint
 from curveproof.engine.errors import CurveproofError
 from curveproof.service.addresses import AddressRules
 from curveproof.service.work.child import Parent, become_child
-
-SHORTEST_SECRET = 8
-OUR_OWN_TEXT = {"id", "curve", "op", "flags", "result", "verdict", "seed", "policy", "in"}
 
 
 @dataclass(frozen=True)
@@ -26,17 +22,6 @@ class Order:
     rules: AddressRules
     timeout: float
     proxy: str | None
-
-
-def _hide(value: Any, secrets: list[str]) -> Any:
-    """An endpoint may echo its headers back, in an error for instance."""
-    if isinstance(value, dict):
-        return {k: v if k in OUR_OWN_TEXT else _hide(v, secrets) for k, v in value.items()}
-    if isinstance(value, list):
-        return [_hide(item, secrets) for item in value]
-    for secret in secrets if isinstance(value, str) else ():
-        value = value.replace(secret, "[hidden]")
-    return value
 
 
 def _listening(addresses: list[str], port: int) -> str:
@@ -62,10 +47,7 @@ def _check(order: Order, pipe: Connection) -> Report:
 def perform(order: Order, pipe: Connection, parent: Parent) -> None:
     """Sends (done, total) pairs, then a Report, or a string that says why there is none."""
     become_child(parent)
-    words = (word for value in order.headers.values() for word in value.split())
-    secrets = [word for word in words if len(word) >= SHORTEST_SECRET]
     try:
-        report = _check(order, pipe)
-        pipe.send(Report.model_validate(_hide(report.model_dump(), secrets)) if secrets else report)
+        pipe.send(_check(order, pipe))
     except CurveproofError as error:
-        pipe.send(_hide(str(error), secrets))
+        pipe.send(str(error))

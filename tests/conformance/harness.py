@@ -7,7 +7,9 @@ from contextlib import closing, contextmanager
 from functools import cache, partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from curveproof.conformance.run.baseline.files import baseline_of_report
 from curveproof.conformance.run.cases import CaseSource
+from curveproof.conformance.run.expectations import Expectations
 from curveproof.conformance.run.runner import Plan, Run, run_check
 from curveproof.conformance.transports.command import CommandTransport
 from curveproof.conformance.transports.inprocess import InProcessTransport
@@ -45,6 +47,11 @@ def run_function(how="", aimed=False, expected=None, **plan):
     )
     run.execute()
     return run.report()
+
+
+def knowing(report):
+    """The expectations of a run that has this report for its baseline."""
+    return Expectations(baseline_of_report(report))
 
 
 def check(folder, *arguments):

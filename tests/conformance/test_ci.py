@@ -8,34 +8,45 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from curveproof.conformance.report.builder import merge
 from curveproof.conformance.report.forms.html import report_fragment, to_html
 from curveproof.conformance.report.forms.junit import to_junit
 from curveproof.conformance.report.forms.markdown import to_markdown
 from curveproof.conformance.report.forms.terminal import summarise
+from curveproof.conformance.report.merging import merge
 from curveproof.conformance.report.model import Report
 from curveproof.conformance.run import cache
+from curveproof.conformance.run.expectations import Expectations
 from curveproof.conformance.run.options import load_options
-from curveproof.conformance.run.plan import Plan, Shard
-from curveproof.conformance.run.waivers import Expectations, Waiver
+from curveproof.conformance.run.plan import Plan
+from curveproof.conformance.run.shards import Shard
+from curveproof.conformance.run.waivers import Waiver
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.errors import CurveproofError
 from tests.conformance import unruly
-from tests.conformance.harness import RANDOM, cases, check, command, endpoint, run_function, victim
+from tests.conformance.harness import (
+    RANDOM,
+    cases,
+    check,
+    command,
+    endpoint,
+    knowing,
+    run_function,
+    victim,
+)
 from tests.support import CURVEPROOF, curveproof
 
 
 def test_baseline_failures_are_known_under_any_seed_and_stay_so():
     first = run_function("wrong", cases=[RANDOM])
-    second = run_function("wrong", expected=Expectations(first), cases=[RANDOM], seed="other")
-    third = run_function("wrong", expected=Expectations(second), cases=[RANDOM])
+    second = run_function("wrong", expected=knowing(first), cases=[RANDOM], seed="other")
+    third = run_function("wrong", expected=knowing(second), cases=[RANDOM])
     for report in (second, third):
         assert (report.verdict, report.counts.known) == ("pass", len(cases(RANDOM)))
         assert not report.failures and not report.causes
 
 
 def test_a_new_failure_fails_and_a_fixed_one_is_pointed_out():
-    expected = Expectations(run_function("wrong", aimed=True))
+    expected = knowing(run_function("wrong", aimed=True))
     assert run_function("wrong", expected=expected).counts.failed == len(cases()) - 1
     mended = run_function(expected=expected)
     assert (mended.verdict, mended.fixed) == ("pass", [victim().id])
@@ -45,7 +56,7 @@ def test_a_new_failure_fails_and_a_fixed_one_is_pointed_out():
 @pytest.mark.parametrize("seed", ["0", "other"])
 @pytest.mark.parametrize(("how", "words"), [("skip", "new skips"), ("zero-secret", "zero-secret")])
 def test_drift_fails_the_run(how, words, seed):
-    expected = Expectations(run_function(seed=seed))
+    expected = knowing(run_function(seed=seed))
     assert run_function(expected=expected).verdict == "pass"
     report = run_function(how, aimed=how == "skip", expected=expected)
     assert (report.verdict, report.counts.failed) == ("fail", 0)
@@ -56,9 +67,9 @@ def test_drift_fails_the_run(how, words, seed):
 def test_a_dropped_suite_is_drift_unless_it_was_not_asked_for():
     baseline = run_function()
     baseline.suites.append(baseline.suites[0].model_copy(update={"curve": "curve448"}))
-    [line] = run_function(expected=Expectations(baseline)).drift
+    [line] = run_function(expected=knowing(baseline)).drift
     assert "curve448/xdh: dropped suite" in line
-    assert run_function(expected=Expectations(baseline), curves=["X25519"]).verdict == "pass"
+    assert run_function(expected=knowing(baseline), curves=["X25519"]).verdict == "pass"
 
 
 def test_a_refusal_is_put_down_to_the_right_choice():
@@ -70,7 +81,7 @@ def test_a_refusal_is_put_down_to_the_right_choice():
 def test_a_waived_failure_is_not_made_known_by_a_baseline():
     waived = run_function("wrong", True, Expectations(None, [Waiver(id="*", reason="soon")]))
     assert waived.verdict == "pass"
-    assert run_function("wrong", True, Expectations(waived)).verdict == "fail"
+    assert run_function("wrong", True, knowing(waived)).verdict == "fail"
 
 
 def test_a_project_s_file_gives_options_and_waivers(tmp_path):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from curveproof.conformance.adapters import adapter_names, engine, prepare_adapter
-from curveproof.conformance.comparison.libraries import CURVES, SUBJECTS
+from curveproof.conformance.comparison.libraries import CURVES, LIBRARIES
 from curveproof.conformance.run.runner import Plan, run_check
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.catalogue import find_curve
@@ -19,20 +19,20 @@ from tests.support import curveproof, needs
 
 BASELINES = Path(__file__).with_name("baselines")
 TOOLS = {"openssl": "cc", "node": "node", "java": "javac", "go": "go", "rust": "cargo"}
-TESTED = [word for curve in CURVES for word in ("--curve", curve)]
 
 
-def marked(subject):
-    tool = TOOLS.get(subject.adapter.partition(":")[0])
-    return pytest.param(subject, id=subject.adapter, marks=[needs(tool)] if tool else [])
+def marked(library):
+    tool = TOOLS.get(library.adapter.partition(":")[0])
+    return pytest.param(library, id=library.adapter, marks=[needs(tool)] if tool else [])
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("subject", list(map(marked, SUBJECTS)))
-def test_a_library_fails_nothing_but_its_known_faults(tmp_path, subject):
-    baseline = BASELINES / subject.file_name
+@pytest.mark.parametrize("library", list(map(marked, LIBRARIES)))
+def test_a_library_fails_nothing_but_its_known_faults(tmp_path, library):
+    baseline = BASELINES / library.file_name
     known = ["--baseline", baseline] if baseline.exists() else []
-    options = ["--adapter", subject.adapter, "--policy", subject.policy, *known, *TESTED]
+    curves = [f"--curve={curve}" for curve in library.supported(CURVES)]
+    options = ["--adapter", library.adapter, "--policy", library.policy, *known, *curves]
     result, report = check(tmp_path, *options)
     assert result.returncode == 0, result.stdout + result.stderr
     assert report["counts"]["passed"] > 10 * report["counts"]["known"]
@@ -40,7 +40,7 @@ def test_a_library_fails_nothing_but_its_known_faults(tmp_path, subject):
 
 
 def test_every_adapter_is_in_the_table():
-    assert {s.adapter.partition(":")[0] for s in SUBJECTS} == set(adapter_names()) - {"engine"}
+    assert {s.adapter.partition(":")[0] for s in LIBRARIES} == set(adapter_names()) - {"engine"}
 
 
 @pytest.mark.slow
@@ -100,5 +100,5 @@ def test_the_engine_s_adapter_uses_the_algorithm_that_it_names(monkeypatch):
 
     monkeypatch.setattr(engine.engine_for(find_curve("P-256")), "run", watched)
     transport = InProcessTransport(partial(engine.answer, name="bcln"))
-    report = run_check(transport, Plan(cases=["secp256r1/mul/random/*", "secp256r1/mul/scalar/0"]))
+    report = run_check(transport, Plan(cases=["secp256r1/mul/random/*", "secp256r1/mul/scalar/*"]))
     assert "bcln" in used and report.verdict == "pass"

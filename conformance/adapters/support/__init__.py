@@ -1,1 +1,1 @@
-"""Code that adapters share with the comparisons. Nothing here is an adapter."""
+"""Code that an adapter shares with the comparisons. Nothing here is an adapter."""

@@ -9,7 +9,6 @@ from timeit import repeat
 
 from pydantic import BaseModel
 
-from curveproof.conformance.adapters.support.routing import Route, judge_via
 from curveproof.conformance.adapters.support.sodium import MissingFunctionError, Sodium
 from curveproof.conformance.comparison.libsodium.pairings import BASE_U, Pairing, pairings
 from curveproof.conformance.comparison.libsodium.paths import EDWARDS, MONTGOMERY, x25519_paths
@@ -23,6 +22,7 @@ from curveproof.engine.arithmetic import engine_for
 from curveproof.vectors.encodings.points import encode_point
 from curveproof.vectors.judging.judgement import Judgement
 from curveproof.vectors.judging.policies import DEFAULT_POLICY
+from curveproof.vectors.judging.routing import Route, judge_via
 from curveproof.vectors.operations import find_operation
 
 MAX_LISTED = 100

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from curveproof.conformance.adapters.support.routing import Route
 from curveproof.conformance.adapters.support.sodium import Sodium
 from curveproof.conformance.comparison.libsodium.paths import (
     EDWARDS,
@@ -17,6 +16,7 @@ from curveproof.engine.curves import Curve, Point
 from curveproof.vectors.judging.judgement import Judge, Judgement, Output, Steps
 from curveproof.vectors.judging.operands import read_raw_point
 from curveproof.vectors.judging.requests import mul_base
+from curveproof.vectors.judging.routing import Route
 from curveproof.vectors.operations import find_operation
 from curveproof.vectors.operations.eddsa import expand
 from curveproof.vectors.operations.xdh import clamp

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from curveproof.conformance.adapters.support.routing import (
-    DECLINED,
-    Route,
-    direct_route,
-    run_algorithm,
-)
 from curveproof.engine.arithmetic import Algorithm, engine_for
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.curves import EVEN, REJECTED, Curve, Point
 from curveproof.vectors.judging.judgement import Inputs
 from curveproof.vectors.judging.requests import Request
+from curveproof.vectors.judging.routing import (
+    DECLINED,
+    Route,
+    direct_route,
+    run_algorithm,
+)
 from curveproof.vectors.search.algebra import inverse
 
 MONTGOMERY, EDWARDS, WEIERSTRASS = map(find_curve, ("curve25519", "edwards25519", "wei25519"))

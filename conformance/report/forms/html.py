@@ -1,5 +1,6 @@
 """A report as HTML, with no scripts and no style attributes."""
 
+from os.path import commonprefix
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -21,8 +22,8 @@ def _as_text(value: object) -> object:
 
 
 def _split_at_difference(received: str, expected: object) -> tuple[str, str]:
-    pairs = enumerate(zip(f"{received.lower()}$", f"{expected}^", strict=False))
-    same = next((at for at, (one, other) in pairs if one != other), 0)
+    """The start of `received` that is as expected, and the rest."""
+    same = len(commonprefix([received.lower(), str(expected)]))  # noqa: RUF071 (not paths)
     return received[:same], received[same:]
 
 

@@ -13,11 +13,19 @@ SHOWN_PER_SUITE = 20
 
 
 def _test(name: str, group: str, result: Failure | Error | Skipped | None, text: str) -> TestCase:
+    """A test with no result is one that passed."""
     test = TestCase(printable(name), printable(group))
     if result is not None:
         result.text = plain_lines(text)
         test.result = [result]
     return test
+
+
+def _describe_cause(cause: model.Cause, suite: model.SuiteResult) -> list[str]:
+    # The cause's own command may replay a case of another suite.
+    is_example_here = (cause.example.curve, cause.example.op) == (suite.curve, suite.op)
+    replay = cause.replay if is_example_here else suite.replays.get(cause.id)
+    return [cause.title, f"  replay: {replay}"] if replay else [cause.title]
 
 
 def _suite_test(
@@ -26,8 +34,10 @@ def _suite_test(
     if not suite.counts.failed:
         skipped = Skipped("every case was skipped") if suite.state == "skipped" else None
         return _test(suite.op, suite.curve, skipped, "")
-    causes = [cause for cause in report.causes if cause.id in suite.causes]
-    lines = [f"{cause.title}\n  replay: {cause.replay}" for cause in causes]
+    lines = []
+    for cause in report.causes:
+        if cause.id in suite.causes:
+            lines += _describe_cause(cause, suite)
     for failure in failures[:SHOWN_PER_SUITE]:
         lines += ["", *describe_failure(failure)]
     message = f"{suite.counts}. {failures[0].diagnosis if failures else ''}"
@@ -45,7 +55,9 @@ def to_junit(report: model.Report) -> bytes:
         tests.append(_test("baseline", "curveproof", drift, "\n".join(report.drift)))
     if report.error:
         error = Error(printable(report.error))
-        tests.append(_test("run", "curveproof", error, report.stderr or ""))
+        tests.append(
+            _test("run", "curveproof", error, report.stderr or "\n".join(report.coverage_gaps))
+        )
     suite = TestSuite(printable(report.implementation.name))
     for name in ("release", "seed", "policy"):
         suite.add_property(name, printable(getattr(report, name)))

@@ -11,13 +11,18 @@ SHOWN_SUITES = 50
 
 
 def _fence(text: str, shortest: int) -> str:
-    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+    """More backticks than `text` has in a row, so that it cannot end its own code block."""
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    return "`" * max(shortest, longest_run + 1)
 
 
 def code(text: object) -> str:
     """Only inside code is text safe from links, mentions and emoji as well as from markup."""
     line = printable(str(text))
-    return f"{_fence(line, 1)} {line} {_fence(line, 1)}" if "`" in line else f"`{line or ' '}`"
+    if "`" not in line:
+        return f"`{line or ' '}`"
+    fence = _fence(line, 1)
+    return f"{fence} {line} {fence}"
 
 
 def _block(lines: Iterable[str]) -> str:
@@ -25,9 +30,14 @@ def _block(lines: Iterable[str]) -> str:
     return f"{_fence(text, 3)}text\n{text}\n{_fence(text, 3)}"
 
 
+def _row(cells: Iterable[str]) -> str:
+    escaped = (cell.replace("|", r"\|") for cell in cells)
+    return f"| {' | '.join(escaped)} |"
+
+
 def table(header: list[str], rows: Iterable[Iterable[str]]) -> str:
-    lines = (header, ["---"] * len(header), *rows)
-    return "\n".join("| " + " | ".join(c.replace("|", r"\|") for c in row) + " |" for row in lines)
+    rule = ["---"] * len(header)
+    return "\n".join(map(_row, [header, rule, *rows]))
 
 
 def _paragraphs(report: Report) -> Iterator[str]:

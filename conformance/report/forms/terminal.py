@@ -13,6 +13,7 @@ def _quoted(stderr: str | None) -> list[str]:
 
 
 def describe_failure(failure: Failure) -> list[str]:
+    """Indented lines with the diagnosis, the inputs, and what was expected and received."""
     rows = [
         ("case", failure.id),
         ("probes", failure.comment),
@@ -28,7 +29,8 @@ def describe_failure(failure: Failure) -> list[str]:
 def _lines(report: Report) -> Iterator[str]:
     yield f"Checked {report.implementation}: {report.settings}"
     for number, cause in enumerate(report.causes, 1):
-        yield from ("", f"{number}. {cause.title} [{cause.severity}] {cause.extent}")
+        yield ""
+        yield f"{number}. {cause.title} [{cause.severity}] {cause.extent}"
         yield from describe_failure(cause.example)
         yield f"  {'replay':9} {cause.replay}"
     sections = report.notices()
@@ -38,11 +40,17 @@ def _lines(report: Report) -> Iterator[str]:
     if report.skips:
         sections["Skipped, by flag"] = [", ".join(f"{f} {n}" for f, n in report.skips.items())]
     for heading, lines in sections.items():
-        yield from ("", f"{heading}:", *(f"  {line}" for line in lines))
+        yield ""
+        yield f"{heading}:"
+        yield from (f"  {line}" for line in lines)
     if report.error:
-        yield from ("", f"Error: {report.error}", *_quoted(report.stderr))
-    yield from ("", f"{report.verdict.upper()}: {report.headline}")
+        yield ""
+        yield from f"Error: {report.error}".splitlines()
+        yield from _quoted(report.stderr)
+    yield ""
+    yield f"{report.verdict.upper()}: {report.headline}"
 
 
 def summarise(report: Report) -> str:
+    """The report as plain text: each cause with an example, the notices, and the verdict."""
     return "\n".join(map(printable, _lines(report)))

@@ -1,0 +1,1 @@
+"""Baselines: the failures, skips and choices of an earlier run, which a later one is held to."""
