@@ -42,7 +42,8 @@ def test_installing(source, tmp_path):
     assert installed(*VECTORS) == curveproof(*VECTORS).stdout
     assert "PASS" in installed("check", "--adapter", "libsodium", "--op", "xdh")
     page = (
-        "from curveproof.service import app, settings, state; from pathlib import Path;"
+        "from curveproof.service import settings; from curveproof.service.web import app, state;"
+        "from pathlib import Path;"
         "from curveproof.service.storage.migration import migrate; migrate(Path('db'));"
         "print(app.create_app(state.Service(settings.Settings())).test_client().get('/').text)"
     )

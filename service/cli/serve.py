@@ -15,7 +15,7 @@ def serve(
     data: Annotated[Path | None, typer.Option(help="[default: curveproof-data]")] = None,
 ) -> None:
     """Run the web service. CURVEPROOF_* variables set the rest: see docs/self-hosting.md."""
-    from curveproof.service.server import serve
     from curveproof.service.settings import load_settings
+    from curveproof.service.web.server import serve
 
     serve(load_settings(host=host, port=port, data=data))

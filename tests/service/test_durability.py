@@ -8,13 +8,13 @@ from contextlib import closing
 import pytest
 from sqlalchemy import event
 
-from curveproof.service.app import create_app
 from curveproof.service.runs import Submission
 from curveproof.service.settings import Settings
-from curveproof.service.state import Service
 from curveproof.service.storage.database import FILE_NAME
 from curveproof.service.storage.migration import migrate
 from curveproof.service.storage.queue import RunQueue
+from curveproof.service.web.app import create_app
+from curveproof.service.web.state import Service
 from tests.service.harness import free_port, gone, right, wait_for
 from tests.support import curveproof
 

@@ -12,12 +12,12 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from curveproof.service.api import ROUTES
-from curveproof.service.api.openapi import specification
+from curveproof.service.web.api import ROUTES
+from curveproof.service.web.api.openapi import specification
 from curveproof.vectors.discovery import import_all
 from tests.service.harness import right, wrong
 
-import_all("curveproof.service.api")
+import_all("curveproof.service.web.api")
 CHECKS = [
     not_a_server_error,
     status_code_conformance,

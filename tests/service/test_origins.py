@@ -2,11 +2,11 @@
 
 import pytest
 
-from curveproof.service.app import create_app
 from curveproof.service.settings import Settings
-from curveproof.service.state import Service
 from curveproof.service.storage.database import FILE_NAME
 from curveproof.service.storage.migration import migrate
+from curveproof.service.web.app import create_app
+from curveproof.service.web.state import Service
 
 LOOPBACK = {}
 EVERYWHERE = {"host": "0.0.0.0"}

@@ -6,8 +6,8 @@ from pydantic import BaseModel
 from werkzeug.exceptions import ServiceUnavailable
 
 from curveproof.conformance.comparison.libsodium import Comparison
-from curveproof.service.api import route
-from curveproof.service.state import service
+from curveproof.service.web.api import route
+from curveproof.service.web.state import service
 from curveproof.vectors.release import RELEASE
 
 

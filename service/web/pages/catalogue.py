@@ -6,10 +6,10 @@ from flask import render_template, request
 
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
-from curveproof.service.api import read_query
-from curveproof.service.api.vectors import FileQuery, fetch_file, formats_of
-from curveproof.service.pages import blueprint
-from curveproof.service.state import service
+from curveproof.service.web.api import read_query
+from curveproof.service.web.api.vectors import FileQuery, fetch_file, formats_of
+from curveproof.service.web.pages import blueprint
+from curveproof.service.web.state import service
 from curveproof.vectors.formats.vector_file import VectorFile
 from curveproof.vectors.operations import find_operation, operations_on
 

@@ -15,9 +15,9 @@ from prometheus_client import (
     generate_latest,
 )
 
-from curveproof.service.repeats import Recorder
 from curveproof.service.runs import Status
-from curveproof.service.state import service
+from curveproof.service.web.repeats import Recorder
+from curveproof.service.web.state import service
 
 log = logging.getLogger("curveproof.requests")
 

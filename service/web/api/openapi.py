@@ -8,8 +8,8 @@ from typing import Any
 from flask import Response, jsonify, request
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
-from curveproof.service.api import ROUTES, Content, Route, route
-from curveproof.service.problems import MEDIA_TYPE, Problem
+from curveproof.service.web.api import ROUTES, Content, Route, route
+from curveproof.service.web.problems import MEDIA_TYPE, Problem
 from curveproof.vectors.release import RELEASE
 
 Json = dict[str, Any]

@@ -13,12 +13,12 @@ from typing import Any
 from gunicorn.app.base import BaseApplication
 
 from curveproof.engine.errors import CurveproofError
-from curveproof.service.app import create_app
 from curveproof.service.settings import Settings
-from curveproof.service.state import Service
 from curveproof.service.storage.database import FILE_NAME
 from curveproof.service.storage.migration import migrate
 from curveproof.service.storage.reserve import DiskReserve
+from curveproof.service.web.app import create_app
+from curveproof.service.web.state import Service
 from curveproof.service.work.child import confine_threads
 
 THREADS = 224  # more than all the RequestLimits admit together

@@ -6,11 +6,11 @@ from pydantic_core import to_json
 
 from curveproof.conformance.report.forms.junit import to_junit
 from curveproof.conformance.report.model import Report
-from curveproof.service.api import as_json, read_json, route
 from curveproof.service.errors import ConflictError
-from curveproof.service.guards import require_token
 from curveproof.service.runs import Run, RunPage, Submission
-from curveproof.service.state import service
+from curveproof.service.web.api import as_json, read_json, route
+from curveproof.service.web.guards import require_token
+from curveproof.service.web.state import service
 
 BADGE_COLOURS = {"pass": "#1a7f37", "fail": "#cf222e", "error": "#9a6700"}
 

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel, RootModel
 
 from curveproof.engine.catalogue import all_curves, find_curve
-from curveproof.service.api import route
+from curveproof.service.web.api import route
 
 
 class Params(RootModel[dict[str, Any]]):

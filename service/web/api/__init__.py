@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_origin
 from flask import Blueprint, Response, request
 from pydantic import BaseModel
 
-from curveproof.service.guards import body_chunks
+from curveproof.service.web.guards import body_chunks
 from curveproof.vectors.encodings.documents import parse_document
 
 M = TypeVar("M", bound=BaseModel)

@@ -3,12 +3,12 @@
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from curveproof.service import api, pages
-from curveproof.service.guards import install_guards
-from curveproof.service.monitoring import install_monitoring
-from curveproof.service.problems import install_problems
-from curveproof.service.repeats import Repeats
-from curveproof.service.state import Service
+from curveproof.service.web import api, pages
+from curveproof.service.web.guards import install_guards
+from curveproof.service.web.monitoring import install_monitoring
+from curveproof.service.web.problems import install_problems
+from curveproof.service.web.repeats import Repeats
+from curveproof.service.web.state import Service
 from curveproof.vectors.discovery import import_all
 
 

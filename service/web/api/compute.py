@@ -4,8 +4,8 @@ from flask import Response
 from pydantic import BaseModel, Field
 
 from curveproof.engine.catalogue import find_curve
-from curveproof.service.api import read_json, route
 from curveproof.service.runs import PolicyName
+from curveproof.service.web.api import read_json, route
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.generation.single_case import compute_case
 from curveproof.vectors.judging.policies import parse_policy

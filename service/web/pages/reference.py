@@ -2,9 +2,9 @@
 
 from flask import render_template
 
-from curveproof.service.api.openapi import specification
-from curveproof.service.pages import blueprint
-from curveproof.service.state import service
+from curveproof.service.web.api.openapi import specification
+from curveproof.service.web.pages import blueprint
+from curveproof.service.web.state import service
 
 
 @blueprint.get("/libsodium")

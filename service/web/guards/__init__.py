@@ -14,8 +14,8 @@ from werkzeug.exceptions import RequestEntityTooLarge, Unauthorized
 from werkzeug.http import parse_date
 
 from curveproof.service.errors import BusyError
-from curveproof.service.origins import SAFE_METHODS, refuse_other_sites
-from curveproof.service.state import service
+from curveproof.service.web.guards.origins import SAFE_METHODS, refuse_other_sites
+from curveproof.service.web.state import service
 
 CHUNK_BYTES = 64 << 10
 MAX_DISCARDED_BYTES = 256 << 20

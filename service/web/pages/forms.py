@@ -8,11 +8,11 @@ from werkzeug import Response as Redirect
 
 from curveproof.conformance.report.forms.html import REPORT_CSS, report_fragment
 from curveproof.engine.errors import CurveproofError
-from curveproof.service.guards import CHUNK_BYTES
-from curveproof.service.pages import blueprint
-from curveproof.service.problems import describe
 from curveproof.service.runs import Submission
-from curveproof.service.state import service
+from curveproof.service.web.guards import CHUNK_BYTES
+from curveproof.service.web.pages import blueprint
+from curveproof.service.web.problems import describe
+from curveproof.service.web.state import service
 from curveproof.vectors.judging.policies import POLICY_NAMES
 
 

@@ -10,15 +10,15 @@ from curveproof.conformance.run.cache import CODE_DIGEST
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import NotFoundError
-from curveproof.service.api import route
-from curveproof.service.guards import (
+from curveproof.service.runs import Name
+from curveproof.service.web.api import route
+from curveproof.service.web.guards import (
     body_chunks,
     count_against_rate_limit,
     drop_client_if_it_stalls,
 )
-from curveproof.service.repeats import repeatable
-from curveproof.service.runs import Name
-from curveproof.service.state import service
+from curveproof.service.web.repeats import repeatable
+from curveproof.service.web.state import service
 from curveproof.service.work.bundle import bundle
 from curveproof.service.work.downloads import Download, FileKey
 from curveproof.vectors.formats import FORMATS, find_format
