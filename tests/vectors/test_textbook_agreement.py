@@ -62,7 +62,8 @@ def agrees(op, case, judgement):
     return flags_agree and stated == (judgement.result, judgement.out, judgement.also)
 
 
-def disagreements(curve, limit=None, seed="0"):
+def disagreements(curve, limit=None, seed="0", suites=None):
+    """`suites` has the cases by operation, if they are already built."""
     judge, wrong, judged = Judge(curve.params), [], 0
     for op in operations_on(curve):
         cases = suites[op] if suites else build_suite(curve, op, seed).tests
