@@ -3,17 +3,39 @@
 import sys
 from collections import defaultdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from curveproof.engine.errors import CurveproofError
 from curveproof.service.cli import command
 
+if TYPE_CHECKING:
+    from curveproof.vectors.validation import Validation
+
 SHOWN_IDS = 5
 
 
+def _print_findings(file: Path, result: "Validation") -> None:
+    for wrong in result.mismatches:
+        # A note's name is the file's own text.
+        field = wrong.field if wrong.field.isidentifier() else repr(wrong.field)
+        print(f"{file}: {wrong.id!r}: {field} is {wrong.found!r}, should be {wrong.expected!r}")
+    ids_by_reason = defaultdict(list)
+    for case in result.unsupported:
+        ids_by_reason[case.reason].append(repr(case.id))
+    for reason, ids in ids_by_reason.items():
+        more = f" and {len(ids) - SHOWN_IDS} more" if len(ids) > SHOWN_IDS else ""
+        print(f"{file}: unsupported, {reason}: {', '.join(ids[:SHOWN_IDS])}{more}")
+    listed = len(result.mismatches) + len(result.unsupported)
+    if unlisted := result.mismatch_count + result.unsupported_count - listed:
+        print(f"{file}: {unlisted} more findings are not listed")
+    counts = f"{result.mismatch_count} mismatches, {result.unsupported_count} unsupported"
+    print(f"{file}: {result.checked} cases checked, {counts}")
+
+
 def _validate_one(file: Path, as_json: bool) -> int:
+    """Prints the outcome, and returns the exit status."""
     from curveproof.vectors.validation import MAX_FILE_BYTES, validate
 
     try:
@@ -25,17 +47,7 @@ def _validate_one(file: Path, as_json: bool) -> int:
     if as_json:
         print(result.model_dump_json())
     else:
-        for wrong in result.mismatches:
-            change = f"{wrong.field} is {wrong.found!r}, should be {wrong.expected!r}"
-            print(f"{file}: {wrong.id!r}: {change}")
-        reasons = defaultdict(list)
-        for case in result.unsupported:
-            reasons[case.reason].append(repr(case.id))
-        for reason, ids in reasons.items():
-            more = f" and {len(ids) - SHOWN_IDS} more" if len(ids) > SHOWN_IDS else ""
-            print(f"{file}: unsupported, {reason}: {', '.join(ids[:SHOWN_IDS])}{more}")
-        counts = f"{len(result.mismatches)} mismatches, {len(result.unsupported)} unsupported"
-        print(f"{file}: {result.checked} cases checked, {counts}")
+        _print_findings(file, result)
     if not result.checked:
         print(f"curveproof: {file}: nothing could be checked", file=sys.stderr)
         return 2

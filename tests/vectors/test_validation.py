@@ -6,6 +6,7 @@ from base64 import urlsafe_b64encode
 from functools import cache
 
 import msgspec
+import pydantic
 import pytest
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives import serialization as forms
@@ -13,13 +14,14 @@ from cryptography.hazmat.primitives.asymmetric import ec, utils, x448
 from ecdsa import NIST256p, SigningKey
 
 from curveproof.engine.catalogue import find_curve
+from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.encodings.documents import BadDocumentError, PastLimitError
-from curveproof.vectors.formats.vector_file import json_schema
+from curveproof.vectors.formats import vector_file_reader
+from curveproof.vectors.formats.claims import BATCH_CASES
+from curveproof.vectors.formats.vector_file import Case, VectorFile, json_schema
 from curveproof.vectors.generation.suites import render_suite
 from curveproof.vectors.judging.policies import parse_policy
-from curveproof.vectors.validation import own as own_reader
 from curveproof.vectors.validation import validate
-from curveproof.vectors.validation.claims import BLOCK_SIZE
 from tests.support import curveproof
 from tests.vectors.wycheproof_samples import FOLDER
 
@@ -74,17 +76,17 @@ def exchanges():
 
 
 @pytest.mark.parametrize("spelling", ["{}", "0x{}"])
-def test_a_fault_in_any_block_is_named_in_the_files_order(spelling):
+def test_a_fault_in_any_batch_is_named_in_the_files_order(spelling):
     file = json.loads(exchanges())
     tests, wrong = file["tests"], []
-    assert len(tests) > 2 * BLOCK_SIZE
+    assert len(tests) > 2 * BATCH_CASES
     changes = {
         "valid": ("out", "00"),
         "invalid": ("result", "valid"),
         "acceptable": ("also", ["00"]),
     }
     for index, case in enumerate(tests):
-        if index % 7 == 0 or index % BLOCK_SIZE in (0, BLOCK_SIZE - 1):
+        if index % 7 == 0 or index % BATCH_CASES in (0, BATCH_CASES - 1):
             field, case[field] = changes[case["result"]]
             wrong.append((case["id"], field))
         case["in"] = {name: spelling.format(value) for name, value in case["in"].items()}
@@ -110,13 +112,33 @@ def test_an_unreadable_case_is_named(change, words):
 
 
 def test_the_reader_has_the_fields_of_the_published_schema():
-    ours = msgspec.json.schema(own_reader.VectorFile)["$defs"]
     published = json.loads(json_schema())
-    assert ours["VectorFile"]["properties"].keys() == published["properties"].keys()
-    assert ours["VectorFile"]["required"] == published["required"]
-    case = published["$defs"]["Case"]
-    assert ours["Case"]["properties"].keys() == {*case["properties"], "inputs"}
-    assert {*ours["Case"]["required"], "in"} == set(case["required"])
+    file_fields = msgspec.structs.fields(vector_file_reader.Outline)
+    assert [field.name for field in file_fields] == list(published["properties"])
+    assert [field.name for field in file_fields if field.required] == published["required"]
+    case, ours = published["$defs"]["Case"], msgspec.structs.fields(vector_file_reader.Case)
+    assert {field.encode_name for field in ours} == {*case["properties"], "inputs"}
+    assert {field.name for field in ours if field.required} == set(case["required"]) - {"in"}
+
+
+@pytest.mark.parametrize("name", [*VectorFile.model_fields, *Case.model_fields])
+def test_the_reader_takes_the_types_that_the_model_takes(name):
+    def is_read(read, data):
+        try:
+            read(data)
+        except (CurveproofError, pydantic.ValidationError):
+            return False
+        return True
+
+    for value in (None, 2, True, [], [2], ["00"], {"a": 2}):
+        file = json.loads(own())
+        del file["tests"][1:]
+        holder = file if name in VectorFile.model_fields else file["tests"][0]
+        holder["in" if name == "inputs" else name] = value
+        if (name, value) in (("curve", {"a": 2}), ("format", True)):
+            continue  # the model leaves the curve to its users, and takes true for 1
+        data = json.dumps(file).encode()
+        assert is_read(validate, data) == is_read(VectorFile.model_validate_json, data), value
 
 
 def test_inputs_are_read_under_the_models_name_too():
@@ -197,7 +219,7 @@ def test_how_a_file_was_saved_changes_nothing(encoding):
         (lambda: b"", "empty"),
         (lambda: b"\x89PNG\r\n\x1a\n\xff", "not text"),
         (lambda: b"<html>", "neither"),
-        (lambda: b'{"op": "\xe9"}', "UTF-8"),
+        (lambda: own().replace(b"Random", b"\xe9"), "(?i)UTF-8"),
         (lambda: b'{"curve": {"a": ' + b"[" * 100_000, "nested too deeply"),
         (lambda: b'{"name": "left-pad"}', "format"),
         (lambda: own()[:5000], "truncated"),

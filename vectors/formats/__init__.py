@@ -1,11 +1,11 @@
-"""The forms in which a suite can be written out."""
+"""The file formats: a reader gives what a file claims, and `FORMATS` lists the writers."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import NotFoundError
-from curveproof.vectors.formats import c_header, wycheproof
+from curveproof.vectors.formats import c_header, wycheproof_writer
 from curveproof.vectors.formats.vector_file import VectorFile
 
 
@@ -21,7 +21,9 @@ class Format(NamedTuple):
 
 FORMATS = {
     "json": Format(".json", "application/json", lambda curve, file: file.to_json()),
-    "wycheproof": Format("_test.json", "application/json", wycheproof.render, wycheproof.holds),
+    "wycheproof": Format(
+        "_test.json", "application/json", wycheproof_writer.render, wycheproof_writer.holds
+    ),
     "c": Format(".h", "text/x-c", c_header.render),
 }
 

@@ -1,0 +1,75 @@
+"""Reads a large JSON file part by part, in memory that its contents cannot inflate.
+
+Python objects can take thirty times the room of their JSON. So a reader first takes the file's
+parts as `msgspec.Raw`, which are views of its bytes, and `read_part` decodes one of bounded size.
+msgspec skips the keys that a reader does not name, without building their values.
+"""
+
+import codecs
+import json
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from curveproof.vectors.encodings.documents import (
+    MAX_VALUE_DIGITS,
+    BadDocumentError,
+    NotJsonError,
+    PastLimitError,
+    text_of,
+)
+
+T = TypeVar("T")
+
+MAX_PART_BYTES = 1 << 19
+MAX_LIST_ITEMS = 64  # of a case's flags, inputs or `also`
+
+Text = Annotated[str, Meta(max_length=MAX_VALUE_DIGITS)]
+FEW = Meta(max_length=MAX_LIST_ITEMS)
+NULL = Raw(b"null")
+
+
+class CaseOutline(Struct, gc=False):
+    """Enough of a case to count it.
+
+    msgspec checks a list's length only after building it. Demanding this key stops it at once in a
+    list such as [0, 0, ...], whose items are too short to pay for their objects.
+    """
+
+    result: Raw
+
+
+def as_utf8(data: bytes) -> bytes:
+    """Without decoding what is UTF-8 already: one emoji would make that text four times larger."""
+    if json.detect_encoding(data).startswith("utf-8"):
+        return data.removeprefix(codecs.BOM_UTF8)
+    return text_of(data, "a vector file").encode()
+
+
+@cache
+def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(shape, strict=False)
+
+
+def read_outline(shape: type[T], utf8: bytes | Raw, context: str) -> T:
+    """For a shape whose leaves are all `Raw`. `context` starts the message of any error."""
+    try:
+        decoded: T = _decoder(shape).decode(utf8)  # type: ignore[arg-type]
+    except msgspec.ValidationError as error:
+        message = str(error)[:300]
+        kind = PastLimitError if "of length <=" in message else BadDocumentError
+        raise kind(f"{context}: {message}") from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise NotJsonError(f"{context}: invalid JSON: {error}") from None
+    except RecursionError:
+        raise NotJsonError(f"{context}: its JSON is nested too deeply") from None
+    return decoded
+
+
+def read_part(shape: type[T], part: Raw, name: str) -> T:
+    """`name` says where in the file the part is."""
+    if len(part) > MAX_PART_BYTES:
+        raise PastLimitError(f"{name} takes {len(part)} bytes, and the limit is {MAX_PART_BYTES}")
+    return read_outline(shape, part, name)

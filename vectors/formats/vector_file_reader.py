@@ -1,0 +1,174 @@
+"""Reads what one of our own vector files claims.
+
+The shapes here repeat those of vector_file.py, and a test holds the two together. Those are
+pydantic's, because the published schema and the service's OpenAPI document are made from them.
+These are msgspec's, because pydantic cannot leave a part of a file undecoded, which bounds the
+memory here, and because its models would cost a third of the arithmetic.
+"""
+
+from binascii import unhexlify
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+from msgspec import Raw, Struct, field
+
+from curveproof.engine.catalogue import find_curve
+from curveproof.engine.curves import Curve
+from curveproof.engine.custom import BadCurveError, checked_curve
+from curveproof.engine.errors import NotFoundError
+from curveproof.vectors.encodings.documents import BadDocumentError
+from curveproof.vectors.formats.cases import (
+    MAX_SCALAR_BYTES,
+    has_wrong_digest,
+    read_input,
+    read_inputs,
+)
+from curveproof.vectors.formats.claims import (
+    Batch,
+    Block,
+    Details,
+    Finding,
+    Mismatch,
+    Terms,
+    check_count,
+    in_batches,
+    shortened,
+)
+from curveproof.vectors.formats.json_parts import FEW, CaseOutline, Text, read_outline, read_part
+from curveproof.vectors.judging.flags import Verdict
+from curveproof.vectors.judging.judgement import Columns, Output
+from curveproof.vectors.judging.policies import parse_policy
+from curveproof.vectors.operations import find_operation, operation_names
+
+NOT_OURS = "not a vector file"
+
+GivenInputs = Annotated[dict[str, Text], FEW]
+
+
+class Case(Struct, kw_only=True):
+    id: str
+    comment: str = ""
+    flags: Annotated[tuple[str, ...], FEW] = ()
+    result: Verdict
+    inputs: GivenInputs = field(name="in", default_factory=dict)
+    by_name: GivenInputs | None = field(name="inputs", default=None)  # the model takes either key
+    out: Text | bool | None = None
+    also: Annotated[list[Text], FEW] | None = None
+
+
+class Outline(Struct):
+    format: Raw
+    release: Raw
+    op: Raw
+    curve: Raw
+    seed: Raw
+    policy: Raw
+    notes: Raw
+    tests: list[CaseOutline]
+
+
+class RawCases(Struct):
+    tests: list[Raw]
+
+
+def _find_or_check(params: dict[str, Any]) -> Curve:
+    try:
+        return find_curve(str(params.get("name")))
+    except NotFoundError:
+        pass
+    try:
+        return checked_curve(params)
+    except BadCurveError as error:
+        raise type(error)(f"curve: {error}") from None
+
+
+class VectorFileReader:
+    """`curve` is the catalogue's, or else the user's own once checked. `params` are as stated."""
+
+    def __init__(self, utf8: bytes) -> None:
+        outline = read_outline(Outline, utf8, NOT_OURS)
+        self.case_count = len(outline.tests)
+        check_count(self.case_count)
+        read_part(Literal[1], outline.format, f"{NOT_OURS}: format")  # type: ignore[arg-type]
+        self.release = read_part(str, outline.release, "release")
+        self.seed = read_part(str, outline.seed, "seed")
+        self.notes = read_part(dict[str, str], outline.notes, "notes")
+        self.params = read_part(dict[str, Any], outline.curve, "curve")
+        self.curve = _find_or_check(self.params)
+        self.op = find_operation(self.curve, read_part(str, outline.op, "op"))
+        self.policy = parse_policy([read_part(str, outline.policy, "policy")])
+        self._raw_cases = read_outline(RawCases, utf8, NOT_OURS).tests
+
+    def batches(self) -> Iterator[Batch]:
+        start = 0
+        for parts in in_batches(self._raw_cases, len):
+            numbered = enumerate(parts, start)
+            yield self._batch([read_part(Case, part, f"tests[{at}]") for at, part in numbered])
+            start += len(parts)
+
+    def _batch(self, cases: list[Case]) -> Batch:
+        findings: list[Finding] = list(self._foreign_ids(cases))
+        block = self._read_plain_hex(cases) or self._read_each(cases, findings)
+        return Batch([block], findings)
+
+    def _foreign_ids(self, cases: list[Case]) -> Iterator[Mismatch]:
+        """Ids that have our form, CURVE/OP/NAME, but name another curve or operation."""
+        prefix = f"{self.curve.name}/{self.op.name}/"
+        for case in cases:
+            if case.id.startswith(prefix):
+                continue
+            match case.id.split("/", 2):
+                case [curve, op, name] if op in operation_names():
+                    is_ours = curve in (self.curve.name, *self.curve.aliases)
+                    if not is_ours or op != self.op.name:
+                        expected = shortened(prefix + name)
+                        yield Mismatch(id=case.id, field="id", found=case.id, expected=expected)
+
+    def _block(
+        self, cases: list[Case], inputs: Columns, outs: list[Output], alsos: list[list[bytes]]
+    ) -> Block:
+        return Block(
+            Terms(self.curve, self.op.judge, "out", self.policy),
+            ids=[case.id for case in cases],
+            inputs=inputs,
+            results=[case.result for case in cases],
+            outs=outs,
+            details=[Details(case.flags, also) for case, also in zip(cases, alsos, strict=True)],
+        )
+
+    def _read_plain_hex(self, cases: list[Case]) -> Block | None:
+        """The quick way, a column at a time. None unless all is short, bare hex, as we write it."""
+        names = list(self.op.inputs)
+        if "hash" in names or any(len(case.inputs) != len(names) for case in cases):
+            return None
+        try:
+            inputs = {name: [unhexlify(case.inputs[name]) for case in cases] for name in names}
+            outs = [unhexlify(c.out) if isinstance(c.out, str) else c.out for c in cases]
+            alsos = [list(map(unhexlify, case.also)) if case.also else [] for case in cases]
+        except (KeyError, ValueError):
+            return None
+        if any(max(map(len, column)) > MAX_SCALAR_BYTES for column in inputs.values()):
+            return None
+        return self._block(cases, inputs, outs, alsos)
+
+    def _read_each(self, cases: list[Case], findings: list[Finding]) -> Block:
+        """Adds to `findings` the inputs that contradict the operation or one another."""
+        rows, outs, alsos = [], [], []
+        for case in cases:
+            given = case.inputs or case.by_name or {}
+            try:
+                row = read_inputs(self.op, given)
+                wrong_digest = has_wrong_digest(given, row)
+                outs.append(read_input("out", case.out) if isinstance(case.out, str) else case.out)
+                alsos.append([read_input("also", other) for other in case.also or ()])
+            except BadDocumentError as error:
+                raise type(error)(f"case {case.id[:200]!r}: {error}") from None
+            rows.append(row)
+            if wrong_digest:
+                found, right = given["digest"], row["digest"].hex()
+                findings.append(Mismatch(id=case.id, field="digest", found=found, expected=right))
+            if not given.keys() <= row.keys():
+                found, right = ", ".join(given), ", ".join(self.op.inputs)
+                findings.append(Mismatch(id=case.id, field="in", found=found, expected=right))
+        inputs = {name: [row[name] for row in rows] for name in self.op.inputs}
+        return self._block(cases, inputs, outs, alsos)

@@ -1,0 +1,98 @@
+"""Judges the cases that were read, and compares each judgement with what the file claims."""
+
+from collections.abc import Iterator
+
+from curveproof.vectors.formats.cases import outcome
+from curveproof.vectors.formats.claims import (
+    Batch,
+    Block,
+    Details,
+    Finding,
+    Mismatch,
+    Unsupported,
+    shortened,
+)
+from curveproof.vectors.judging.judgement import Judgement, Output, judge_columns
+
+MAX_SHOWN_ITEMS = 8
+
+# A field's name, what the file says, and what it should say.
+Difference = tuple[str, object, object]
+
+
+def _as_text(out: Output) -> str | bool | None:
+    return out.hex() if isinstance(out, bytes) else out
+
+
+def _shown(items: list[str]) -> list[str]:
+    more = ["..."] if len(items) > MAX_SHOWN_ITEMS else []
+    return [*map(shortened, items[:MAX_SHOWN_ITEMS]), *more]
+
+
+def _outside_differences(block: Block, index: int, judgement: Judgement) -> Iterator[Difference]:
+    """Other projects draw their own line, so any verdict matches a case that we call acceptable."""
+    result, out, _ = outcome(judgement, block.terms.policy)
+    stated_result, stated_out = block.results[index], _as_text(block.outs[index])
+    if result not in (stated_result, "acceptable"):
+        yield "result", stated_result, result
+    has_output = block.terms.output_name and "invalid" not in (stated_result, result)
+    if has_output and stated_out != out:
+        yield block.terms.output_name, stated_out, out
+
+
+def _own_differences(
+    block: Block, index: int, details: Details, judgement: Judgement
+) -> Iterator[Difference]:
+    """What merely follows from a wrong verdict, such as a missing `out`, is not named again."""
+    result, out, also = outcome(judgement, block.terms.policy)
+    stated_result, stated_out = block.results[index], _as_text(block.outs[index])
+    same_result = stated_result == result
+    if not same_result:
+        yield "result", stated_result, result
+    if stated_out != out and (same_result or "invalid" not in (stated_result, result)):
+        yield "out", stated_out, out
+    stated_also = [other.hex() for other in details.also]
+    has_extra = not set(stated_also) <= set(also)
+    if has_extra or (same_result and set(stated_also) != set(also)):
+        yield "also", _shown(stated_also), also
+    if set(details.flags) != judgement.flags:
+        yield "flags", _shown(list(details.flags)), sorted(judgement.flags)
+
+
+def _is_plainly_right(block: Block, index: int, judgement: Judgement) -> bool:
+    """A shortcut for most cases of a correct file, which spares turning their values into text."""
+    if judgement.doubt or judgement.also or block.terms.excuse:
+        return False
+    if block.details:
+        flags, also = block.details[index]
+        if also or set(flags) != judgement.flags:
+            return False
+    result = block.terms.policy.verdict(judgement.flags) if judgement.flags else "valid"
+    out = None if result == "invalid" else judgement.out
+    return block.results[index] == result and block.outs[index] == out
+
+
+def _findings(block: Block, index: int, judgement: Judgement) -> Iterator[Finding]:
+    case_id = block.ids[index]
+    if judgement.doubt:
+        yield Unsupported(id=case_id, reason=judgement.doubt)
+        return
+    if block.terms.excuse and judgement.out is None:
+        yield Unsupported(id=case_id, reason=block.terms.excuse)
+        return
+    if block.details:
+        differences = _own_differences(block, index, block.details[index], judgement)
+    else:
+        differences = _outside_differences(block, index, judgement)
+    for field, found, expected in differences:
+        yield Mismatch(id=case_id, field=field, found=found, expected=expected)
+
+
+def judge_batch(batch: Batch) -> list[Finding]:
+    findings = list(batch.findings)
+    for block in batch.blocks:
+        judgements = judge_columns(block.terms.curve, block.terms.judge, block.inputs)
+        for index, judgement in enumerate(judgements):
+            if not _is_plainly_right(block, index, judgement):
+                findings += _findings(block, index, judgement)
+    return findings
