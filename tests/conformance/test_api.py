@@ -6,6 +6,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
 from curveproof.conformance import api
+from curveproof.conformance.run.runner import Plan, run_check
+from curveproof.conformance.transports.inprocess import InProcessTransport
 from tests.support import curveproof
 
 
@@ -49,3 +51,11 @@ def test_parametrize_uses_the_case_ids():
 def test_a_wrong_name_is_explained():
     with pytest.raises(api.CurveproofError, match="does not apply"):
         api.vectors("P-256", "xdh")
+
+
+@pytest.mark.parametrize("key", ["curve25519", "X25519", " x25519", "montgomery"])
+def test_an_adapter_takes_any_key_that_supports_does(key):
+    functions = {key: {"xdh": lambda curve, **inputs: x25519(**inputs)}}
+    adapter = api.Adapter("mine", "1", functions, (ValueError,))
+    report = run_check(InProcessTransport(adapter.answer), Plan(curves=["X25519"]))
+    assert report.verdict == "pass"

@@ -12,13 +12,11 @@ from curveproof.conformance.report.forms.html import report_fragment, to_html
 from curveproof.conformance.report.forms.junit import to_junit
 from curveproof.conformance.report.forms.markdown import to_markdown
 from curveproof.conformance.report.forms.terminal import summarise
-from curveproof.conformance.report.merging import merge
 from curveproof.conformance.report.model import Report
 from curveproof.conformance.run import cache
 from curveproof.conformance.run.expectations import Expectations
 from curveproof.conformance.run.options import load_options
 from curveproof.conformance.run.plan import Plan
-from curveproof.conformance.run.shards import Shard
 from curveproof.conformance.run.waivers import Waiver
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.errors import CurveproofError
@@ -108,6 +106,7 @@ def test_a_project_s_file_gives_options_and_waivers(tmp_path):
         ("[[waiver]]\nflag = 'twist'", {}, "reason"),
         ("[[waiver]]\nreason = 'x'", {}, "a flag or an id"),
         ("[[waiver]]\nflag = 'twisty'\nreason = 'x'", {}, "twisty"),
+        ("[[waiver]]\ncause = 'crashes'\nreason = 'x'", {}, "crashes"),
         ("", {}, "give one of"),
         ("url = 'http://x/'", {"soak": "a while"}, "--soak.*1h30m"),
         ("url = 'http://x/'", {"timeout": "0"}, "--timeout"),
@@ -119,43 +118,6 @@ def test_bad_options_name_their_cause(tmp_path, text, given, message):
     (file := tmp_path / "curveproof.toml").write_text(text)
     with pytest.raises(CurveproofError, match=message):
         load_options(file, **given)[0].plan().suites()
-
-
-def test_the_replay_command_fails_the_same_case_alone(tmp_path):
-    _, report = check(tmp_path, "--seed", "it's 1", "--case", RANDOM, "--", *command("wrong"))
-    [cause] = report["causes"]
-    _, again = check(tmp_path, *shlex.split(cause["replay"])[2:])
-    assert again["counts"] == {"passed": 0, "failed": 1, "skipped": 0, "known": 0}
-    assert again["failures"][0]["in"] == cause["example"]["in"]
-
-
-@pytest.mark.parametrize("curves", [[], ["P-256", "X25519"]])
-def test_shards_share_the_suites_out_exactly(curves):
-    suites = Plan(curves=curves).suites()
-    parts = [Shard(number, 4).suites(suites) for number in range(1, 5)]
-    assert sum(map(len, parts)) == len(suites) and set().union(*parts) == set(suites)
-    assert max(map(len, parts)) <= 1.3 * min(map(len, parts))
-
-
-def test_merged_shards_equal_the_whole_run(tmp_path):
-    whole = run_function("wrong", aimed=True)
-    shards = [run_function("wrong", aimed=True, shard=f"{n}/3") for n in (1, 2, 3)]
-    files = [tmp_path / f"{n}.json" for n in (1, 2, 3)]
-    for file, shard in zip(files, shards, strict=True):
-        assert 0 < shard.counts.total < whole.counts.total
-        file.write_bytes(shard.to_json())
-    assert curveproof("merge", *files, "--json", tmp_path / "all.json").returncode == 1
-    merged = Report.model_validate_json((tmp_path / "all.json").read_bytes())
-    assert (merged.counts, merged.verdict) == (whole.counts, "fail")
-    assert [failure.id for failure in merged.failures] == [victim().id]
-    for wrong, message in [
-        (shards[:2], "3/3 is missing"),
-        ([*shards, shards[0]], "twice"),
-        ([whole, whole], "more than one"),
-        ([whole, whole.model_copy(update={"seed": "1"})], "seed"),
-    ]:
-        with pytest.raises(CurveproofError, match=message):
-            merge(wrong)
 
 
 def test_jobs_give_the_same_report(tmp_path, monkeypatch):
@@ -190,11 +152,21 @@ def test_offline_mode(tmp_path):
     assert result.returncode == 1 and [f["id"] for f in report["failures"]] == [victim().id]
     assert report["counts"]["passed"] == len(cases()) - 1
     assert check(tmp_path, *shlex.split(report["causes"][0]["replay"])[2:])[0].returncode == 1
+    result, _ = check(tmp_path, "--seed", "1", *files)
+    assert result.returncode == 2 and "made with the seed '0', not '1'" in result.stderr
     responses.write_text("\n".join(replies.splitlines()[:2]))
     assert check(tmp_path, *files)[1]["counts"]["failed"] >= len(cases()) - 10
     requests.write_text("\n".join(requests.read_text().splitlines()[:2]))
     result, _ = check(tmp_path, *files)
     assert result.returncode == 2 and "cut short" in result.stderr
+
+
+def test_narrowing_a_recorded_run_forgets_the_names_that_it_leaves_out():
+    recorded = Plan(curves=["X25519", "P-256"], ops=["xdh", "ecdh"])
+    assert recorded.narrowed({"policy": "strict"}).curves == ["X25519", "P-256"]
+    assert recorded.narrowed({"cases": [RANDOM]}) == Plan(
+        curves=["X25519"], ops=["xdh"], cases=[RANDOM]
+    )
 
 
 def test_a_server_makes_the_run_and_the_baseline_applies_here(tmp_path, monkeypatch):

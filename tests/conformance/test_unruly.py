@@ -63,6 +63,7 @@ def test_harmless_habits_pass(how):
 def test_a_slow_implementation_gets_smaller_batches():
     report = run_command("slow", timeout=2, cases=[case.id for case in cases(RANDOM)[:12]])
     assert (report.verdict, report.counts.passed) == ("pass", 12)
+    assert "a batch of 12 cases failed" in report.warnings[0]
 
 
 def test_a_crash_that_needs_a_batch_still_fails():

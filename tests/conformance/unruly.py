@@ -14,7 +14,9 @@ from pathlib import Path
 from nacl.bindings import crypto_scalarmult
 from nacl.exceptions import CryptoError
 
-HOSTILE = "<script>alert(1)</script> ]]> `x` | \x1b[2J\x00\u202e\n::error::@all"
+HOSTILE = (
+    "<script>alert(1)</script> ]]> `x` | \x1b[2J\x00\u202e\n::error::@all ##vso[task.complete]"
+)
 
 
 def honest(case):
@@ -66,7 +68,7 @@ def misbehave(how, request):
         os.kill(os.getpid(), signal.SIGKILL)
     elif how == "exit":
         sys.exit(0)
-    elif how in ("hang", "hang-all"):
+    elif how in ("hang", "hang-all") or (how == "batches-hang" and len(request["cases"]) > 1):
         if mark := os.environ.get("UNRULY_PIDS"):
             helper = subprocess.Popen(["sleep", "60"])
             Path(mark).write_text(f"{os.getpid()} {helper.pid}")
