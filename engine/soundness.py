@@ -51,8 +51,8 @@ def _killed(engine: Engine, point: Point, scalars: list[int]) -> list[bool]:
 def _generator_fault(curve: Curve) -> str | None:
     engine = Engine(curve)
     if engine.run("decode", p=[curve.generator])[0][0] == REJECTED:
-        first, second = COEFFICIENTS[curve.model]
-        return f"the generator is not on the curve that p, {first} and {second} define"
+        coefficients = " and ".join(COEFFICIENTS[curve.model])
+        return f"the generator is not on the curve that p, {coefficients} define"
     if curve.generator == curve.neutral:
         return "the generator is the neutral element"
     if _killed(engine, curve.generator, [curve.order]) != [True]:

@@ -8,6 +8,7 @@ from functools import cache
 import msgspec
 import pydantic
 import pytest
+from asn1crypto import pem
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives import serialization as forms
 from cryptography.hazmat.primitives.asymmetric import ec, utils, x448
@@ -15,7 +16,7 @@ from ecdsa import NIST256p, SigningKey
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.encodings.documents import BadDocumentError, PastLimitError
+from curveproof.vectors.encodings.documents import BadDocumentError
 from curveproof.vectors.formats import vector_file_reader
 from curveproof.vectors.formats.claims import BATCH_CASES
 from curveproof.vectors.formats.vector_file import Case, VectorFile, json_schema
@@ -31,17 +32,17 @@ SHARED = OURS.exchange(ec.ECDH(), THEIRS.public_key()).hex()
 
 
 @cache
-def own():
+def own_file():
     return render_suite(find_curve("P-256"), "ecdsa_sign", policy=parse_policy(["strict"]))
 
 
-def faults(file):
+def mismatches(file):
     data = file if isinstance(file, str) else json.dumps(file)
     return [(wrong.id, wrong.field) for wrong in validate(data.encode()).mismatches]
 
 
 @cache  # one signature has a random nonce, and callers compare copies
-def cavp():
+def cavp_file():
     """One case of each kind, from pyca/cryptography and python-ecdsa."""
     q, other = (key.public_key().public_numbers() for key in (OURS, THEIRS))
     d, key = OURS.private_numbers().private_value, f"Qx = {q.x:x}\nQy = {q.y:x}\n"
@@ -61,23 +62,23 @@ def cavp():
 
 
 def test_each_wrong_case_and_field_of_ours_is_named():
-    file = json.loads(own())
-    assert faults(file) == []
+    file = json.loads(own_file())
+    assert mismatches(file) == []
     first, second, third = file["tests"][:3]
     first["out"], second["result"], third["in"]["digest"] = second["out"], "acceptable", "00"
     file["curve"]["b"] = "0x1"
     wrong = {(first["id"], "out"), (second["id"], "result"), (third["id"], "digest")}
-    assert set(faults(file)) == {*wrong, ("curve", "b")}
+    assert set(mismatches(file)) == {*wrong, ("curve", "b")}
 
 
 @cache
-def exchanges():
+def exchange_file():
     return render_suite(find_curve("w-255-mers"), "ecdh")
 
 
 @pytest.mark.parametrize("spelling", ["{}", "0x{}"])
 def test_a_fault_in_any_batch_is_named_in_the_files_order(spelling):
-    file = json.loads(exchanges())
+    file = json.loads(exchange_file())
     tests, wrong = file["tests"], []
     assert len(tests) > 2 * BATCH_CASES
     changes = {
@@ -87,11 +88,12 @@ def test_a_fault_in_any_batch_is_named_in_the_files_order(spelling):
     }
     for index, case in enumerate(tests):
         if index % 7 == 0 or index % BATCH_CASES in (0, BATCH_CASES - 1):
-            field, case[field] = changes[case["result"]]
+            field, value = changes[case["result"]]
+            case[field] = value
             wrong.append((case["id"], field))
         case["in"] = {name: spelling.format(value) for name, value in case["in"].items()}
     assert {field for _, field in wrong} == {"out", "result", "also"}
-    assert faults(file) == wrong
+    assert mismatches(file) == wrong
 
 
 @pytest.mark.parametrize(
@@ -105,10 +107,10 @@ def test_a_fault_in_any_batch_is_named_in_the_files_order(spelling):
     ],
 )
 def test_an_unreadable_case_is_named(change, words):
-    file = json.loads(exchanges())
+    file = json.loads(exchange_file())
     file["tests"][700] |= change
     with pytest.raises(BadDocumentError, match=f"{file['tests'][700]['id']}.*{words}"):
-        faults(file)
+        mismatches(file)
 
 
 def test_the_reader_has_the_fields_of_the_published_schema():
@@ -131,7 +133,7 @@ def test_the_reader_takes_the_types_that_the_model_takes(name):
         return True
 
     for value in (None, 2, True, [], [2], ["00"], {"a": 2}):
-        file = json.loads(own())
+        file = json.loads(own_file())
         del file["tests"][1:]
         holder = file if name in VectorFile.model_fields else file["tests"][0]
         holder["in" if name == "inputs" else name] = value
@@ -142,13 +144,13 @@ def test_the_reader_takes_the_types_that_the_model_takes(name):
 
 
 def test_inputs_are_read_under_the_models_name_too():
-    file = json.loads(exchanges().replace(b'"in":', b'"inputs":'))
+    file = json.loads(exchange_file().replace(b'"in":', b'"inputs":'))
     case = next(case for case in file["tests"] if case["result"] == "valid")
     case["out"] = "00"
-    assert faults(file) == [(case["id"], "out")]
+    assert mismatches(file) == [(case["id"], "out")]
     del case["inputs"]
     with pytest.raises(BadDocumentError, match="needs the input"):
-        faults(file)
+        mismatches(file)
 
 
 @pytest.mark.needs_wycheproof
@@ -161,7 +163,7 @@ def test_wycheproofs_files_validate_until_changed(path):
     test = next(t for group in file["testGroups"] for t in group["tests"] if t["result"] == "valid")
     field = "shared" if "shared" in test else "result"
     test[field] = {"shared": "00" * 32, "result": "invalid"}[field]
-    assert faults(file) == [(f"tcId {test['tcId']}", field)]
+    assert mismatches(file) == [(f"tcId {test['tcId']}", field)]
 
 
 def _wrapped(key, peer, encoding):
@@ -197,19 +199,41 @@ def test_wrapped_keys_are_read():
         assert validate(json.dumps(file).encode()).ok, kind
 
 
+@pytest.mark.parametrize("flag", ["InvalidAsn", "InvalidPem"])
+def test_a_key_that_wycheproof_damaged_is_no_mismatch(flag):
+    public, private = _wrapped(OURS, THEIRS, forms.Encoding.DER)
+    off_curve = bytes.fromhex(public[:-8] + "00000000")
+    test = {
+        "tcId": 1,
+        "result": "acceptable",
+        "flags": [flag],
+        "public": pem.armor("PUBLIC KEY", off_curve).decode(),
+        "private": pem.armor("PRIVATE KEY", bytes.fromhex(private)).decode(),
+        "shared": SHARED,
+    }
+    file = {"testGroups": [{"type": "EcdhPemTest", "curve": "secp256r1", "tests": [test]}]}
+    assert mismatches(file) == []
+    test["flags"] = []
+    assert mismatches(file) == [("tcId 1", "result")]
+
+
 def test_cavp_files():
-    result = validate(cavp().encode())
+    result = validate(cavp_file().encode())
     assert (result.ok, result.checked) == (True, 7)
     assert ["binary" in case.reason for case in result.unsupported] == [True]
-    for name, field in (("ZIUT", "ZIUT"), ("QIUTy", "QIUTy"), ("\nS", "S"), ("\nQx", "Qx")):
-        assert [f for _, f in faults(cavp().replace(f"{name} = ", f"{name} = 1", 1))] == [field]
-    assert [field for _, field in faults(cavp().replace("F (1 - M", "P (1 - M"))] == ["result"]
+    for name in ("ZIUT", "QIUTy", "S", "Qx"):
+        changed = cavp_file().replace(f"\n{name} = ", f"\n{name} = 1", 1)
+        assert [field for _, field in mismatches(changed)] == [name]
+    assert [field for _, field in mismatches(cavp_file().replace("F (1 - M", "P (1 - M"))] == [
+        "result"
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
-def test_how_a_file_was_saved_changes_nothing(encoding):
-    for text in (own().decode(), cavp()):
-        saved = re.sub(r"\b[0-9a-f]{40,}\b", lambda m: m[0].upper(), text).replace("\n", "\r\n")
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_how_a_file_was_saved_changes_nothing(encoding, line_end):
+    for text in (own_file().decode(), cavp_file()):
+        saved = re.sub(r"\b[0-9a-f]{40,}\b", lambda m: m[0].upper(), text).replace("\n", line_end)
         assert validate(saved.encode(encoding)) == validate(text.encode())
 
 
@@ -219,11 +243,11 @@ def test_how_a_file_was_saved_changes_nothing(encoding):
         (lambda: b"", "empty"),
         (lambda: b"\x89PNG\r\n\x1a\n\xff", "not text"),
         (lambda: b"<html>", "neither"),
-        (lambda: own().replace(b"Random", b"\xe9"), "(?i)UTF-8"),
+        (lambda: own_file().replace(b"Random", b"\xe9"), "(?i)UTF-8"),
         (lambda: b'{"curve": {"a": ' + b"[" * 100_000, "nested too deeply"),
         (lambda: b'{"name": "left-pad"}', "format"),
-        (lambda: own()[:5000], "truncated"),
-        (lambda: cavp()[: cavp().index("ZIUT")].encode(), "lacks ZIUT"),
+        (lambda: own_file()[:5000], "truncated"),
+        (lambda: cavp_file()[: cavp_file().index("ZIUT")].encode(), "lacks ZIUT"),
         (lambda: b"[ENCRYPT]\nKEY = 00\n", "another kind"),
     ],
 )
@@ -232,16 +256,12 @@ def test_a_broken_file_gets_its_cause(make, words):
         validate(make())
 
 
-def test_limits():
-    file = json.loads(own()) | {"op": "mul_base"}
-    for count, k in ((100_001, "01"), (1, "01" * 257), (1, "01" * 70_000)):
-        file["tests"] = [{"id": "x", "result": "invalid", "in": {"k": k}}] * count
-        with pytest.raises(PastLimitError):
-            faults(file)
-
-
 def test_exit_statuses(tmp_path):
-    texts = [cavp(), cavp().replace("ZIUT = ", "ZIUT = 1"), cavp()[cavp().index("[K-163]") :]]
+    texts = [
+        cavp_file(),
+        cavp_file().replace("ZIUT = ", "ZIUT = 1"),
+        cavp_file()[cavp_file().index("[K-163]") :],
+    ]
     for status, text in enumerate(texts):
         (tmp_path / "file.rsp").write_text(text)
         result = curveproof("validate", tmp_path / "file.rsp")

@@ -1,4 +1,4 @@
-"""Reading JSON that people bring, and the value types of the contract."""
+"""Reading JSON that people bring, and the types of the values in it."""
 
 import json
 from binascii import unhexlify
@@ -50,8 +50,10 @@ Value = Hex | StrictBool
 
 
 def explain(error: ValidationError) -> str:
+    """The first fault, and the field that has it."""
     first = error.errors(include_input=False)[0]
-    return ": ".join(filter(None, (".".join(map(str, first["loc"])), first["msg"])))
+    path = ".".join(map(str, first["loc"]))
+    return f"{path}: {first['msg']}" if path else first["msg"]
 
 
 def text_of(data: bytes, what: str) -> str:

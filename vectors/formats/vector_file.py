@@ -1,4 +1,4 @@
-"""Our vector file, format 1."""
+"""Our vector file, format 1. vector_file_reader.py repeats these shapes, and says why."""
 
 import json
 from typing import Any, Literal

@@ -56,6 +56,7 @@ ECDSA = {
     "EcdsaBitcoinVerify": ecdsa_verify.judge_der_digest,
     "EcdsaP1363Verify": ecdsa_verify.judge_digest,
 }
+DAMAGED_KEY = {"InvalidAsn", "InvalidPem"}  # Wycheproof's flags
 BITCOIN = parse_policy(["bitcoin"])
 
 
@@ -207,7 +208,7 @@ def _exchange(case_id: str, group: Group, test: Test) -> Claim:
             private = private.lstrip(b"\0").rjust(curve.scalar_size, b"\0")
     shared = None if test.shared is None else read_input("shared", test.shared)
     # Wycheproof damages keys' ASN.1 blindly, and lets a parser make of them what it will.
-    is_damaged = test.result == "acceptable" and "InvalidAsn" in test.flags
+    is_damaged = test.result == "acceptable" and not DAMAGED_KEY.isdisjoint(test.flags)
     excuse = "the key's damaged ASN.1 holds no point" if is_damaged else ""
     terms = Terms(curve, operation.judge, "shared", excuse=excuse)
     return Claim(case_id, terms, {"private": private, "public": public}, test.result, shared)

@@ -1,4 +1,4 @@
-"""A suite in Project Wycheproof's schemas, for the harnesses that already read those."""
+"""Writes a suite in Project Wycheproof's schemas, for the harnesses that already read those."""
 
 import json
 from collections import defaultdict
@@ -46,17 +46,21 @@ def holds(curve: Curve, op: str) -> bool:
 def _explicit_parameters(curve: Curve) -> bytes:
     """SEC 1's ECParameters, for a curve that has no OID."""
     field = der.element(der.SEQUENCE, der.oid(PRIME_FIELD) + der.integer(curve.field.p))
-    a, b, base = (
-        der.element(der.OCTET_STRING, data)
-        for data in (curve.field.to_bytes(curve.a), curve.field.to_bytes(curve.b), curve.generator)
-    )
-    members = der.integer(1) + field + der.element(der.SEQUENCE, a + b) + base
-    return der.element(
-        der.SEQUENCE, members + der.integer(curve.order) + der.integer(curve.cofactor)
-    )
+    a = der.element(der.OCTET_STRING, curve.field.to_bytes(curve.a))
+    b = der.element(der.OCTET_STRING, curve.field.to_bytes(curve.b))
+    members = [
+        der.integer(1),  # the version
+        field,
+        der.element(der.SEQUENCE, a + b),
+        der.element(der.OCTET_STRING, curve.generator),
+        der.integer(curve.order),
+        der.integer(curve.cofactor),
+    ]
+    return der.element(der.SEQUENCE, b"".join(members))
 
 
-def _key(curve: Curve, public: bytes) -> Json:
+def _key_members(curve: Curve, public: bytes) -> Json:
+    """A group states its signer's key three times: by its parts, in DER and in PEM."""
     facts: Json = {"curve": curve.name, "keySize": curve.field.p.bit_length()}
     if curve.model is Model.EDWARDS:
         info = der.PublicKey(der.oid(curve.oid or ""), b"", public)
@@ -64,7 +68,8 @@ def _key(curve: Curve, public: bytes) -> Json:
     else:
         parameters = der.oid(curve.oid) if curve.oid else _explicit_parameters(curve)
         info = der.PublicKey(der.oid(der.EC_PUBLIC_KEY), parameters, public)
-        x, y = (_big_int(part(public).hex()) for part in (curve.x_bytes, curve.y_bytes))
+        x = _big_int(curve.x_bytes(public).hex())
+        y = _big_int(curve.y_bytes(public).hex())
         facts |= {"type": "EcPublicKey", "uncompressed": public.hex(), "wx": x, "wy": y}
     data = info.write()
     armored = pem.armor("PUBLIC KEY", data).decode()
@@ -72,6 +77,7 @@ def _key(curve: Curve, public: bytes) -> Json:
 
 
 def _big_int(digits: str) -> str:
+    """Wycheproof's BigInt is in two's complement, so a high first bit needs a zero before it."""
     return der.signed_bytes(int(digits, 16)).hex()
 
 
@@ -94,7 +100,20 @@ def _signature_groups(curve: Curve, cases: list[Case]) -> Iterator[tuple[Json, l
     loadable = _loadable(curve, [public for public, _ in groups])
     for (public, hash_name), members in groups.items():
         if public in loadable:
-            yield _key(curve, public) | ({"sha": hash_name} if hash_name else {}), members
+            shared = _key_members(curve, public)
+            if hash_name:
+                shared["sha"] = hash_name
+            yield shared, members
+
+
+def _groups(curve: Curve, schema: Schema, cases: list[Case]) -> list[tuple[Json, list[Case]]]:
+    """Each group's own members, and its cases."""
+    if schema.algorithm in ("ECDSA", "EDDSA"):
+        return list(_signature_groups(curve, cases))
+    shared = {"curve": curve.name}
+    if schema.encoding:
+        shared["encoding"] = schema.encoding
+    return [(shared, cases)]
 
 
 def _values(op: str, case: Case) -> Json:
@@ -105,21 +124,26 @@ def _values(op: str, case: Case) -> Json:
     return {"public": given["public"], "private": private, "shared": case.out or ""}
 
 
+def _test(number: int, op: str, case: Case) -> Json:
+    return {
+        "tcId": number,
+        "comment": f"{case.id}: {case.comment}",
+        "flags": case.flags,
+        **_values(op, case),
+        "result": case.result,
+    }
+
+
 def render(curve: Curve, file: VectorFile) -> bytes:
     schema = SCHEMAS[file.op]
     # The schemas have no place for a second right answer, nor for a private key's length.
     cases = [case for case in file.tests if not case.also and "oversize-scalar" not in case.flags]
-    exchange = {"curve": curve.name} | ({"encoding": schema.encoding} if schema.encoding else {})
-    grouped = _signature_groups(curve, cases) if "DSA" in schema.algorithm else [(exchange, cases)]
-    source, count, groups = {"name": "curveproof", "version": file.release}, 0, []
-    for facts, members in grouped:
-        tests = [
-            {"tcId": number, "comment": f"{case.id}: {case.comment}", "flags": case.flags}
-            | _values(file.op, case)
-            | {"result": case.result}
-            for number, case in enumerate(members, count + 1)
-        ]
-        groups.append({"type": schema.group, "source": source, **facts, "tests": tests})
+    source = {"name": "curveproof", "version": file.release}
+    count = 0
+    groups = []
+    for shared, members in _groups(curve, schema, cases):
+        tests = [_test(number, file.op, case) for number, case in enumerate(members, count + 1)]
+        groups.append({"type": schema.group, "source": source, **shared, "tests": tests})
         count += len(tests)
     notes = {
         flag: {"bugType": BUG_TYPES[FLAGS[flag].verdict], "description": meaning}

@@ -68,7 +68,8 @@ def _is_plainly_right(block: Block, index: int, judgement: Judgement) -> bool:
         if also or set(flags) != judgement.flags:
             return False
     result = block.terms.policy.verdict(judgement.flags) if judgement.flags else "valid"
-    out = None if result == "invalid" else judgement.out
+    has_output = block.terms.output_name and result != "invalid"
+    out = judgement.out if has_output else None
     return block.results[index] == result and block.outs[index] == out
 
 
