@@ -3,7 +3,7 @@
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from curveproof.conformance.adapters import Program, build, prepare_adapter
+from curveproof.conformance.adapters.support.programs import Program, build, prepare_adapter
 from curveproof.conformance.protocol.messages import Transport
 from curveproof.conformance.report.builder import report_of_no_run
 from curveproof.conformance.report.model import Report

@@ -13,8 +13,15 @@ from curveproof.conformance.stdio import Adapter, SkipError, by_name
 CURVES = {
     curve.name: curve
     for curve in (
-        *(ec.SECP192R1(), ec.SECP224R1(), ec.SECP256R1(), ec.SECP384R1(), ec.SECP521R1()),
-        *(ec.SECP256K1(), ec.BrainpoolP256R1(), ec.BrainpoolP384R1(), ec.BrainpoolP512R1()),
+        ec.SECP192R1(),
+        ec.SECP224R1(),
+        ec.SECP256R1(),
+        ec.SECP384R1(),
+        ec.SECP521R1(),
+        ec.SECP256K1(),
+        ec.BrainpoolP256R1(),
+        ec.BrainpoolP384R1(),
+        ec.BrainpoolP512R1(),
     )
 }
 HASHES = {
@@ -67,6 +74,7 @@ def prehashed(digest: bytes, names: list[str]) -> utils.Prehashed:
 
 
 def verified(key: Any, *arguments: object) -> bool:
+    """The library returns nothing for a good signature, and raises for a bad one."""
     key.verify(*arguments)
     return True
 
@@ -137,9 +145,17 @@ def eddsa_verify(curve: str, public: bytes, msg: bytes, sig: bytes) -> bool:
 
 
 OPERATIONS = by_name(
-    *(decode, compress, mul_base, ecdh, ecdh_spki),
-    *(ecdsa_verify, ecdsa_verify_der, ecdsa_verify_digest),
-    *(ecdsa_sign, ecdsa_sign_digest, ecdsa_sign_random),
+    decode,
+    compress,
+    mul_base,
+    ecdh,
+    ecdh_spki,
+    ecdsa_verify,
+    ecdsa_verify_der,
+    ecdsa_verify_digest,
+    ecdsa_sign,
+    ecdsa_sign_digest,
+    ecdsa_sign_random,
 )
 EDDSA = by_name(eddsa_public, eddsa_sign, eddsa_verify)
 

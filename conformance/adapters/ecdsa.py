@@ -22,6 +22,7 @@ CURVES = WEIERSTRASS | EDWARDS
 
 
 def hasher(name: str) -> Any:
+    """hashlib's function for a name such as SHA-256 or SHA3-256."""
     return getattr(hashlib, name.lower().replace("sha-", "sha").replace("-", "_"))
 
 
@@ -38,8 +39,11 @@ def point(curve: str, data: bytes) -> Any:
 
 
 def encode(curve: str, result: Any) -> Any:
-    if result is INFINITY or (curve in WEIERSTRASS and result == INFINITY):
-        return b"\0" if curve in WEIERSTRASS else (1).to_bytes(CURVES[curve].baselen, "little")
+    """The library has no encoding for the neutral point, so the adapter supplies it."""
+    if curve in WEIERSTRASS and result == INFINITY:
+        return b"\0"
+    if result is INFINITY:
+        return (1).to_bytes(CURVES[curve].baselen, "little")
     return result.to_bytes("uncompressed")
 
 
@@ -66,9 +70,8 @@ def mul_double(curve: str, k: bytes, l: bytes, p: bytes) -> Any:
 
 
 def exchange(curve: str, private: bytes, peer: Any) -> Any:
-    return ecdsa.ECDH(
-        CURVES[curve], private_key(curve, private), peer
-    ).generate_sharedsecret_bytes()
+    agreement = ecdsa.ECDH(CURVES[curve], private_key(curve, private), peer)
+    return agreement.generate_sharedsecret_bytes()
 
 
 def ecdh(curve: str, private: bytes, public: bytes) -> Any:
@@ -107,8 +110,16 @@ def ecdsa_sign_random(curve: str, private: bytes, msg: bytes, hash: str, **_: by
 
 
 KEYS = by_name(
-    *(compress, mul_double, ecdh, ecdh_spki, ecdsa_verify, ecdsa_verify_der, ecdsa_verify_digest),
-    *(ecdsa_sign, ecdsa_sign_digest, ecdsa_sign_random),
+    compress,
+    mul_double,
+    ecdh,
+    ecdh_spki,
+    ecdsa_verify,
+    ecdsa_verify_der,
+    ecdsa_verify_digest,
+    ecdsa_sign,
+    ecdsa_sign_digest,
+    ecdsa_sign_random,
 )
 EDDSA: dict[str, Function] = {
     "eddsa_public": lambda c, private: private_key(c, private).verifying_key.to_string(),
@@ -121,8 +132,13 @@ ADAPTER = Adapter(
     ecdsa.__version__,
     dict.fromkeys(WEIERSTRASS, GROUP | KEYS) | dict.fromkeys(EDWARDS, GROUP | EDDSA),
     (
-        *(ecdsa.MalformedPointError, ecdsa.BadSignatureError, ecdsa.UnexpectedDER, ValueError),
-        *(UnknownCurveError, InvalidCurveError, InvalidSharedSecretError),
+        ecdsa.MalformedPointError,
+        ecdsa.BadSignatureError,
+        ecdsa.UnexpectedDER,
+        ValueError,
+        UnknownCurveError,
+        InvalidCurveError,
+        InvalidSharedSecretError,
     ),
 )
 

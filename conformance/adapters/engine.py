@@ -34,7 +34,7 @@ def algorithms_named(name: str, curve: Curve) -> list[Algorithm]:
 
 
 def algorithm_names() -> list[str]:
-    """Of those that some operation uses."""
+    """The names of the algorithms that some operation uses."""
     routines = {*SERVED, *operation_names()}
     every = (algorithm for curve in all_curves() for algorithm in engine_for(curve).algorithms)
     return sorted({algorithm.name for algorithm in every if algorithm.routine in routines})
@@ -42,12 +42,15 @@ def algorithm_names() -> list[str]:
 
 @cache
 def supports(name: str) -> dict[str, list[str]]:
+    """By curve, the operations that use an algorithm of this name. With no name, all of them."""
     if not name:
         return dict.fromkeys([*Model, *(curve.name for curve in all_curves())], operation_names())
     offered = {}
     for curve in all_curves():
         routines = {algorithm.routine for algorithm in algorithms_named(name, curve)}
-        served = routines.union(*(SERVED.get(routine, ()) for routine in routines))
+        served = set(routines)
+        for routine in routines:
+            served.update(SERVED.get(routine, ()))
         if "ladder" in routines and curve.family == "bcln-montgomery":
             served.add("ecdh")
         offered[curve.name] = sorted(served.intersection(operations_on(curve)))
@@ -58,7 +61,9 @@ def result(judgement: Judgement) -> Message:
     if judgement.doubt:
         return {"skip": judgement.doubt}
     verdict, out, _ = outcome(judgement, DEFAULT_POLICY)
-    return {"reject": ", ".join(sorted(judgement.flags))} if verdict == "invalid" else {"out": out}
+    if verdict == "invalid":
+        return {"reject": ", ".join(sorted(judgement.flags))}
+    return {"out": out}
 
 
 def answer(request: Message, name: str = "") -> Message:
@@ -70,13 +75,12 @@ def answer(request: Message, name: str = "") -> Message:
     op = find_operation(curve, request["op"].removesuffix("_random"))
     cases = [read_inputs(op, case) for case in request["cases"]]
     route = direct_route(curve, *algorithms_named(name, curve))
-    return {
-        "results": [result(judgement) for judgement in judge_via(route, curve, op.judge, cases)]
-    }
+    judgements = judge_via(route, curve, op.judge, cases)
+    return {"results": [result(judgement) for judgement in judgements]}
 
 
 if __name__ == "__main__":
-    chosen = "".join(sys.argv[1:2])
+    chosen = sys.argv[1] if len(sys.argv) > 1 else ""
     if chosen and chosen not in algorithm_names():
         sys.exit(f"unknown algorithm {chosen!r}; there are {', '.join(algorithm_names())}")
     serve(lambda request: answer(request, chosen))

@@ -9,6 +9,7 @@ from curveproof.conformance.stdio import Adapter, Function
 
 def adapter(sodium: Sodium) -> Adapter:
     call = sodium.call
+    # Our scalars are big-endian, and libsodium's are little-endian.
     edwards: dict[str, Function] = {
         "in_subgroup": lambda _, p: sodium.is_valid_point(p),
         "add": lambda _, p, q: call("crypto_core_ed25519_add", p, q),
@@ -28,4 +29,5 @@ def adapter(sodium: Sodium) -> Adapter:
 
 
 if __name__ == "__main__":
-    adapter(Sodium(*map(Path, sys.argv[1:2]))).serve()
+    library = Path(sys.argv[1]) if len(sys.argv) > 1 else None
+    adapter(Sodium(library)).serve()

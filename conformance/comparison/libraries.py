@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from typing import NamedTuple
 
-from curveproof.conformance.adapters import prepare_adapter
+from curveproof.conformance.adapters.support.programs import prepare_adapter
 from curveproof.conformance.check import check
+from curveproof.conformance.protocol.messages import handshake
 from curveproof.conformance.report.forms.markdown import code, table
 from curveproof.conformance.report.model import Report
-from curveproof.conformance.run.asking import handshake
 from curveproof.conformance.run.options import Options, Origin
 from curveproof.conformance.run.plan import Plan
 from curveproof.conformance.run.runner import Progress

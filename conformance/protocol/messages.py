@@ -30,7 +30,7 @@ class TransportError(CurveproofError):
 
 
 class OverloadError(TransportError):
-    """A failure that a smaller batch may not meet."""
+    """A smaller batch might have been answered."""
 
 
 class DeadlineError(OverloadError):
@@ -42,6 +42,8 @@ class BadReplyError(TransportError):
 
 
 class Transport(Protocol):
+    """A way to send requests to one copy of an implementation."""
+
     target: str  # how `curveproof check` would reach it, without credentials
 
     def exchange(self, request: Message) -> bytes:
@@ -55,6 +57,8 @@ class Transport(Protocol):
 
 
 class Hello(BaseModel):
+    """The reply to `hello`."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     name: str
@@ -86,7 +90,11 @@ class Hello(BaseModel):
 
 
 def _names_of(curve: Curve) -> list[str]:
-    return [curve.name, *curve.aliases, *([curve.model] if curve.field.degree == 1 else [])]
+    """The keys of `supports` that stand for a curve. A model covers only prime fields."""
+    names = [curve.name, *curve.aliases]
+    if curve.field.degree == 1:
+        names.append(curve.model)
+    return names
 
 
 class Reply(BaseModel):
@@ -106,6 +114,15 @@ def parse_reply(model: type[M], data: bytes) -> M:
         raise BadReplyError(f"the reply is not JSON; it starts {start!r}") from None
     except BadDocumentError as error:
         raise BadReplyError(plain(str(error), 200)) from None
+
+
+def handshake(transport: Transport) -> Hello:
+    """Raises a CurveproofError, with the implementation's error output, if there is none."""
+    try:
+        return parse_reply(Hello, transport.exchange(HELLO))
+    except TransportError as error:
+        stderr = "".join(f"\n  | {line}" for line in transport.reset().splitlines())
+        raise CurveproofError(f"no handshake: {error}{stderr}") from error
 
 
 def parse_results(data: bytes, expected: int) -> list[Message]:

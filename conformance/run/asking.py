@@ -20,7 +20,6 @@ from curveproof.conformance.protocol.messages import (
     parse_results,
 )
 from curveproof.engine.curves import Curve
-from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.formats.vector_file import Case
 
 DEATHS_BEFORE_CONTROL = 3  # in a row, before asking whether an ordinary case still works
@@ -60,14 +59,6 @@ class Unanswered(NamedTuple):
 
     def as_result(self) -> NoReply:
         return NoReply(self.error.cause, str(self.error), self.stderr)
-
-
-def handshake(transport: Transport) -> Hello:
-    try:
-        return parse_reply(Hello, transport.exchange(HELLO))
-    except TransportError as error:
-        stderr = "".join(f"\n  | {line}" for line in transport.reset().splitlines())
-        raise CurveproofError(f"no handshake: {error}{stderr}") from error
 
 
 class AdapterSession:

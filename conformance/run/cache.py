@@ -61,9 +61,10 @@ def write(entry: Path, data: bytes) -> None:
 
 
 def _evict(folder: Path) -> None:
-    """The least recently used go first."""
+    """Keeps the most recently used suites that fit, and deletes the others."""
     entries = [(file.stat(), file) for file in folder.glob("*.suite")]
     room = MAX_BYTES
     for status, file in sorted(entries, key=lambda entry: -entry[0].st_mtime):
-        if (room := room - status.st_size) < 0:
+        room -= status.st_size
+        if room < 0:
             file.unlink(missing_ok=True)

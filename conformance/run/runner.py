@@ -8,10 +8,10 @@ from queue import SimpleQueue
 from secrets import token_hex
 from time import monotonic
 
-from curveproof.conformance.protocol.messages import MAX_BATCH, Hello, Message, Transport
+from curveproof.conformance.protocol.messages import MAX_BATCH, Hello, Message, Transport, handshake
 from curveproof.conformance.report.builder import ReportBuilder
 from curveproof.conformance.report.model import Implementation, Report
-from curveproof.conformance.run.asking import AdapterSession, SuiteInProgress, handshake
+from curveproof.conformance.run.asking import AdapterSession, SuiteInProgress
 from curveproof.conformance.run.cases import CaseSource, in_order
 from curveproof.conformance.run.expectations import Expectations, SuiteReporter
 from curveproof.conformance.run.plan import Plan, Suite, suite_name

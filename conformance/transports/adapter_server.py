@@ -13,9 +13,9 @@ from curveproof.conformance.protocol.messages import (
     DeadlineError,
     Transport,
     TransportError,
+    handshake,
     parse_results,
 )
-from curveproof.conformance.run.asking import handshake
 from curveproof.conformance.text import plain_lines
 
 

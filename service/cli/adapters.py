@@ -46,13 +46,13 @@ def adapters(
     folder: Annotated[Path | None, typer.Option("-o", "--output", help="For reports.")] = None,
 ) -> None:
     """List the shipped adapters, or make the table of libraries, verdicts and choices."""
-    from curveproof.conformance.adapters import HERE, adapter_names
     from curveproof.conformance.adapters.engine import algorithm_names
+    from curveproof.conformance.adapters.support.programs import ADAPTERS, adapter_names
 
     if table or folder:
         _print_table(curves or [], folder)
         return
     for name in adapter_names():
-        print(f"{name:14}{next(HERE.glob(f'{name}*'))}")
+        print(f"{name:14}{next(ADAPTERS.glob(f'{name}*'))}")
     print(f"\nengine:NAME takes one algorithm: {', '.join(algorithm_names())}")
     print("rust:CRATE takes p256, k256 or dalek; libsodium:PATH takes another build.")

@@ -19,7 +19,7 @@ def serve_adapter(
     timeout: Annotated[float, typer.Option(min=0.001, help="Seconds for one reply.")] = 20,
 ) -> None:
     """Serve a stdio adapter as an HTTP endpoint."""
-    from curveproof.conformance.adapters import Program, prepare_adapter
+    from curveproof.conformance.adapters.support.programs import Program, prepare_adapter
     from curveproof.conformance.transports.adapter_server import make_adapter_server
     from curveproof.conformance.transports.command import CommandTransport
 

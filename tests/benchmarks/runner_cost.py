@@ -8,7 +8,7 @@ import sys
 from contextlib import ExitStack, closing
 from time import process_time
 
-from curveproof.conformance.adapters import prepare_adapter
+from curveproof.conformance.adapters.support.programs import prepare_adapter
 from curveproof.conformance.run.runner import Plan, run_check
 from curveproof.conformance.transports.command import CommandTransport
 

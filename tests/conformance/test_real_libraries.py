@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from curveproof.conformance.adapters import adapter_names, engine, prepare_adapter
+from curveproof.conformance.adapters import engine
+from curveproof.conformance.adapters.support.programs import adapter_names, prepare_adapter
 from curveproof.conformance.comparison.libraries import CURVES, LIBRARIES
 from curveproof.conformance.run.runner import Plan, run_check
 from curveproof.conformance.transports.inprocess import InProcessTransport

@@ -94,3 +94,23 @@ def test_a_stuck_endpoint_does_not_hold_up_others(start, serve, gate):
 def test_a_run_has_a_deadline(start, gate):
     service = start(run_timeout=1)
     assert "took over 1 s" in service.ended(service.submit(gate.url))["error"]
+
+
+def test_the_coverage_floor_holds_in_the_service(shared, serve):
+    def skipping_most(request):
+        reply = right(request)
+        if "results" in reply:
+            reply["results"][1:] = [{"skip": "lazy"}] * (len(request["cases"]) - 1)
+        return reply
+
+    url = serve(skipping_most).url
+    run = shared.ended(shared.submit(url))
+    assert (run["status"], run["verdict"]) == ("error", "error") and "under 50%" in run["error"]
+    assert shared.ended(shared.submit(url, min_tested=0))["verdict"] == "pass"
+    assert curveproof("check", url, "--server", shared.url).returncode == 2
+    assert curveproof("check", url, "--server", shared.url, "--min-tested", 0).returncode == 0
+
+
+def test_a_header_whose_value_is_a_word_of_the_report_changes_nothing(shared, serve):
+    run = shared.ended(shared.submit(serve(wrong).url, headers={"Priority": "critical medium"}))
+    assert [cause["severity"] for cause in run["report"]["causes"]] == ["medium"]

@@ -1,1 +1,1 @@
-"""Code that an adapter shares with the comparisons. Nothing here is an adapter."""
+"""Finds and builds the shipped adapters, and holds what they share. Nothing here is an adapter."""

@@ -10,23 +10,30 @@ from curveproof.engine.errors import CurveproofError
 
 
 class MissingFunctionError(CurveproofError):
-    """Minimal and old builds lack some."""
+    """This build lacks a function, as minimal and old ones do."""
 
 
 def fixed_size(*buffers: bytes, size: int = 32) -> tuple[bytes, ...]:
-    """The C functions take no lengths."""
+    """Skips the case unless each buffer has this size, because the C functions take no lengths."""
     if any(len(buffer) != size for buffer in buffers):
         raise SkipError(f"libsodium takes a buffer of {size} bytes")
     return buffers
+
+
+def _file_to_load(path: Path | None) -> str:
+    if path is None:
+        return str(import_module("nacl._sodium").__file__)
+    # Given a bare name, the loader searches the system's folders and not the current one.
+    return str(path.absolute() if path.exists() else path)
 
 
 class Sodium:
     """Each method gives False where the library refuses."""
 
     def __init__(self, path: Path | None = None) -> None:
-        file = import_module("nacl._sodium").__file__ if path is None else str(path)
+        file = _file_to_load(path)
         try:
-            self._library = ctypes.CDLL(str(path.absolute()) if path and path.exists() else file)
+            self._library = ctypes.CDLL(file)
         except OSError as error:
             raise CurveproofError(f"cannot load the library: {error}") from error
         if not hasattr(self._library, "crypto_scalarmult"):
@@ -46,23 +53,30 @@ class Sodium:
     def call(self, name: str, *inputs: bytes) -> bytes | bool:
         """For the functions whose inputs and output all have 32 bytes."""
         out = ctypes.create_string_buffer(32)
-        return self._status(name, out, *fixed_size(*inputs)) == 0 and out.raw
+        status = self._status(name, out, *fixed_size(*inputs))
+        return out.raw if status == 0 else False
 
     def is_valid_point(self, p: bytes) -> bool:
         return self._status("crypto_core_ed25519_is_valid_point", *fixed_size(p)) == 1
 
     def key_pair(self, seed: bytes) -> tuple[bytes, bytes]:
         """The public key, and the secret one in libsodium's 64-byte form."""
-        public, secret = ctypes.create_string_buffer(32), ctypes.create_string_buffer(64)
+        public = ctypes.create_string_buffer(32)
+        secret = ctypes.create_string_buffer(64)
         self._status("crypto_sign_seed_keypair", public, secret, *fixed_size(seed))
         return public.raw, secret.raw
 
     def sign(self, private: bytes, msg: bytes) -> bytes | bool:
-        signed, size = ctypes.create_string_buffer(64 + len(msg)), ctypes.c_ulonglong(len(msg))
-        status = self._status("crypto_sign", signed, None, msg, size, self.key_pair(private)[1])
-        return status == 0 and signed.raw[:64]
+        _, secret = self.key_pair(private)
+        signed = ctypes.create_string_buffer(64 + len(msg))  # the signature, then the message
+        size = ctypes.c_ulonglong(len(msg))
+        status = self._status("crypto_sign", signed, None, msg, size, secret)
+        return signed.raw[:64] if status == 0 else False
 
     def verify(self, public: bytes, msg: bytes, sig: bytes) -> bool:
-        signed = fixed_size(sig, size=64)[0] + msg
-        opened, size = ctypes.create_string_buffer(len(signed)), ctypes.c_ulonglong(len(signed))
-        return not self._status("crypto_sign_open", opened, None, signed, size, *fixed_size(public))
+        fixed_size(sig, size=64)
+        fixed_size(public)
+        signed = sig + msg
+        opened = ctypes.create_string_buffer(len(signed))
+        size = ctypes.c_ulonglong(len(signed))
+        return self._status("crypto_sign_open", opened, None, signed, size, public) == 0

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 from curveproof.conformance.comparison.bench.timing import compressed, engine_work, measure
+from curveproof.conformance.report.forms import markdown
 from curveproof.engine.catalogue import all_curves, find_curve
 
 # Thousands of cycles: variable-base, fixed-base and double-scalar multiplication.
@@ -29,10 +31,11 @@ BCLN_TABLE_4: dict[str, tuple[int, ...]] = {
     "w-512-mers": (4169, 4277), "ed-511-mers": (3387, 3489, 3538),
 }  # fmt: skip
 RCB_TABLE_2 = {"P-192": 1.34, "P-224": 1.38, "P-256": 1.38, "P-384": 1.41, "P-521": 1.44}
-CHS_TABLE_2 = {"djb": 145, "ak-var": 130, "prac-var": 110}  # and 152 for the ladder
+CHS_TABLE_2 = {"djb": 145, "ak-var": 130, "prac-var": 110}
+CHS_LADDER = 152
 LG_TABLE_7 = {"jac256189": 337, "ted256189": 281, "jac1271gls": 252, "ted1271gls": 229}
 
-PASSES = 5  # far apart, since a busy neighbour can outlast one
+PASSES = 5  # over all the tables, because other work on the machine can spoil a whole pass
 VARIABLE_BASE = {"w": "mul", "ed": "mul_cleared", "m": "ladder_cleared"}
 SCENARIOS = ("variable-base", "fixed-base", "double-scalar")
 
@@ -46,36 +49,43 @@ class Entry(NamedTuple):
 
 
 class Tables:
+    """`seconds` is the time to spend on each measurement, over all the passes."""
+
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._time = cache(self._measure)
         self._best: dict[tuple[str, str, str], float] = {}
 
     def _measure(self, name: str, routine: str, algorithm: str) -> float:
+        """Microseconds: the best of this pass and the earlier ones."""
         curve = find_curve(name)
         fixed = {"p": compressed(curve, curve.generator)} if routine == "decode" else {}
         # A variable-time algorithm needs many scalars, and never runs in lanes.
         cases = 16 if algorithm.endswith("-var") else 1
         work = engine_work(curve, routine, algorithm, cases, **fixed)
-        us, key = measure(work, self._seconds / PASSES, cases).us, (name, routine, algorithm)
+        us = measure(work, self._seconds / PASSES, cases).us
+        key = name, routine, algorithm
         self._best[key] = min(us, self._best.get(key, us))
         return self._best[key]
 
     def _scenarios(self, name: str) -> list[float]:
-        times = [self._time(name, VARIABLE_BASE[name.partition("-")[0]], "bcln")]
-        if not name.startswith("m-"):
+        """The time of each of SCENARIOS. A Montgomery curve has only the first."""
+        model = name.partition("-")[0]
+        times = [self._time(name, VARIABLE_BASE[model], "bcln")]
+        if model != "m":
             times.append(self._time(name, "mul_base", "comb"))
             times.append(self._time(name, "mul_double", "wnaf-var"))
         return times
 
     def bcln_3(self) -> Iterator[Entry]:
         table = "BCLN Table 3, relative to w-256-mers variable-base"
-        unit, printed_unit = self._scenarios("w-256-mers")[0], BCLN_TABLE_3["w-256-mers"][0]
+        unit = self._scenarios("w-256-mers")[0]
+        printed_unit = BCLN_TABLE_3["w-256-mers"][0]
         for name in (curve.name for curve in all_curves() if curve.family.startswith("bcln")):
             printed = dict(zip(SCENARIOS, BCLN_TABLE_3.get(name, ()), strict=False))
             for column, time in zip(SCENARIOS, self._scenarios(name), strict=False):
-                then = printed[column] / printed_unit if column in printed else None
-                yield Entry(table, name, column, time / unit, then)
+                as_printed = printed[column] / printed_unit if column in printed else None
+                yield Entry(table, name, column, time / unit, as_printed)
 
     def bcln_4(self) -> Iterator[Entry]:
         table = "BCLN Table 4, relative to an uncompressed handshake on w-256-mont"
@@ -84,14 +94,15 @@ class Tables:
             variable, fixed, double = self._scenarios(name)
             rest = 2 * fixed + double  # the ephemeral key, a signature, and a verification
             unit = unit or variable + rest
+            decompression = self._time(name, "decode", "one-exponentiation")
             totals = {"uncompressed": variable + rest}
-            totals["compressed"] = (
-                variable + rest + self._time(name, "decode", "one-exponentiation")
-            )
+            totals["compressed"] = variable + rest + decompression
             if name.startswith("ed-"):
                 totals["hybrid"] = self._scenarios(name.replace("ed-", "m-"))[0] + rest
-            for (column, total), then in zip(totals.items(), printed, strict=True):
-                yield Entry(table, name, column, total / unit, then / BCLN_TABLE_4["w-256-mont"][0])
+            for (column, total), as_printed in zip(totals.items(), printed, strict=True):
+                yield Entry(
+                    table, name, column, total / unit, as_printed / BCLN_TABLE_4["w-256-mont"][0]
+                )
 
     def rcb_2(self) -> Iterator[Entry]:
         for name, printed in RCB_TABLE_2.items():
@@ -105,15 +116,19 @@ class Tables:
         for chain, printed in CHS_TABLE_2.items():
             time = self._time("chs-1271", "ladder_split", chain)
             yield Entry(
-                "CHS Table 2, relative to the ladder", chain, "time", time / ladder, printed / 152
+                "CHS Table 2, relative to the ladder",
+                chain,
+                "time",
+                time / ladder,
+                printed / CHS_LADDER,
             )
 
     def lg_7(self) -> Iterator[Entry]:
         unit = self._time("jac256189", "mul", "wnaf-var")
         for name, printed in LG_TABLE_7.items():
             time = self._time(name, "mul", "gls-wnaf-var" if name.endswith("gls") else "wnaf-var")
-            then = printed / LG_TABLE_7["jac256189"]
-            yield Entry("LG Table 7, relative to jac256189", name, "time", time / unit, then)
+            as_printed = printed / LG_TABLE_7["jac256189"]
+            yield Entry("LG Table 7, relative to jac256189", name, "time", time / unit, as_printed)
 
     def entries(self) -> list[Entry]:
         for _ in range(PASSES):
@@ -124,15 +139,17 @@ class Tables:
 
 def to_markdown(entries: list[Entry]) -> str:
     """A cell is the measured ratio, with the printed one in brackets."""
-    lines = []
-    for table in dict.fromkeys(entry.table for entry in entries):
-        cells = {
-            (e.row, e.column): f"{e.measured:.2f}" + (f" ({e.printed:.2f})" if e.printed else "")
-            for e in entries
-            if e.table == table
-        }
-        rows, columns = (list(dict.fromkeys(names)) for names in zip(*cells, strict=True))
-        grid = [["", *columns], ["---"] * (1 + len(columns))]
-        grid += [[row, *(cells.get((row, column), "") for column in columns)] for row in rows]
-        lines += [f"### {table}", "", *(f"| {' | '.join(line)} |" for line in grid), ""]
-    return "\n".join(lines)
+    sections = []
+    for title, group in groupby(entries, lambda entry: entry.table):
+        cells = {(entry.row, entry.column): _cell(entry) for entry in group}
+        rows = dict.fromkeys(row for row, _ in cells)
+        columns = dict.fromkeys(column for _, column in cells)
+        grid = [[row, *(cells.get((row, column), "") for column in columns)] for row in rows]
+        sections.append(f"### {title}\n\n{markdown.table(['', *columns], grid)}\n")
+    return "\n".join(sections)
+
+
+def _cell(entry: Entry) -> str:
+    if entry.printed is None:
+        return f"{entry.measured:.2f}"
+    return f"{entry.measured:.2f} ({entry.printed:.2f})"

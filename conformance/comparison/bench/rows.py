@@ -1,4 +1,4 @@
-"""Every algorithm, singly and in a batch."""
+"""Times every algorithm, singly and in a batch."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
@@ -25,7 +25,7 @@ class Row(BaseModel):
 
 
 def _routine(curve: Curve, op: str) -> str:
-    """The one that does all of the operation: decoding, validation and the last inversion too."""
+    """The routine that does all of an operation, with decoding, validation and the inversion."""
     if op == "xdh":
         return "ladder"
     if op != "ecdh":
@@ -36,16 +36,20 @@ def _routine(curve: Curve, op: str) -> str:
 
 
 def _fixed_operands(curve: Curve, op: str) -> dict[str, int | Point]:
-    if op == "xdh":  # a clamped scalar has as many bits as p
-        return {"k": curve.field.p - curve.order & -curve.cofactor}
+    if op == "xdh":
+        # Like a clamped scalar, it has as many bits as p and is a multiple of the cofactor.
+        k = curve.field.p - curve.order
+        return {"k": k - k % curve.cofactor}
     return {"p": compressed(curve, curve.generator)} if op == "decode" else {}
 
 
 def routines_by_op(curve: Curve) -> dict[str, str]:
-    """A routine that does none of the contract's operations goes under its own name."""
-    all_routines = dict.fromkeys(algorithm.routine for algorithm in engine_for(curve).algorithms)
-    found = {op: r for op in operations_on(curve) if (r := _routine(curve, op)) in all_routines}
-    return found | {routine: routine for routine in all_routines if routine not in found.values()}
+    """The routine to time for each operation. One that serves none goes under its own name."""
+    routines = dict.fromkeys(algorithm.routine for algorithm in engine_for(curve).algorithms)
+    found = {op: _routine(curve, op) for op in operations_on(curve)}
+    found = {op: routine for op, routine in found.items() if routine in routines}
+    others = {routine: routine for routine in routines if routine not in found.values()}
+    return found | others
 
 
 def bench(curves: Iterable[Curve], ops: Iterable[str], seconds: float) -> Iterator[Row]:

@@ -24,7 +24,10 @@ class Time(NamedTuple):
 
 
 def measure(work: Work, seconds: float, cases: int = 1) -> Time:
-    """The best burst of each, taken in turns so that both meet the same disturbances."""
+    """The time of one case of `work`, also as a ratio to the reference.
+
+    The two run in short bursts by turns, so both meet the same disturbances. The best burst counts.
+    """
     work()  # builds any table
     timers = [Timer(work), Timer(REFERENCE)]
     best = [timer.timeit(1) for timer in timers]
@@ -33,7 +36,9 @@ def measure(work: Work, seconds: float, cases: int = 1) -> Time:
         for index, timer in enumerate(timers):
             calls = 1 + int(BURST_SECONDS / best[index])
             best[index] = min(best[index], timer.timeit(calls) / calls)
-    return Time(round(1e6 * best[0] / cases, 2), round(best[0] / cases / best[1], 3))
+    one_case = best[0] / cases
+    reference = best[1]
+    return Time(us=round(1e6 * one_case, 2), ratio=round(one_case / reference, 3))
 
 
 def compressed(curve: Curve, point: Point) -> Point:
@@ -45,8 +50,9 @@ def engine_work(
     curve: Curve, routine: str, algorithm: str, cases: int = 1, **fixed: int | Point
 ) -> Work:
     """One call on one core, from bytes to bytes. Operands that are not `fixed` are random."""
-    engine, rng = engine_for(curve), Stream("bench")
-    [names] = (a.operands for a in engine.algorithms if a[:2] == (routine, algorithm))
+    engine = engine_for(curve)
+    rng = Stream("bench")
+    [names] = (a.operands for a in engine.algorithms if (a.routine, a.name) == (routine, algorithm))
     bound = 1 << 128 if routine == "ladder2" else curve.order
     multiple = "ladder" if curve.model is Model.MONTGOMERY else "mul"
     operands: dict[str, Any] = {}
@@ -54,7 +60,7 @@ def engine_work(
         scalars = [1 + rng.below(bound - 1) for _ in range(cases)]
         if name in fixed:
             operands[name] = [fixed[name]] * cases
-        elif name in "kl":
+        elif name in ("k", "l"):
             operands[name] = scalars
         else:
             operands[name] = engine.run(multiple, k=scalars, p=[curve.generator] * cases)

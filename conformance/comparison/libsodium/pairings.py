@@ -1,7 +1,8 @@
-"""Each libsodium function beside the engine's way to the same result."""
+"""Pairs each libsodium function with the engine's computation of the same result."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from curveproof.conformance.adapters.support.sodium import Sodium
@@ -46,7 +47,7 @@ class Pairing(NamedTuple):
     op: str  # whose vectors it takes
     theirs: Callable[..., bytes | bool]
     paths: Mapping[str, Route]
-    deliberate: Mapping[str, str]
+    deliberate: Mapping[str, str]  # by flag, why libsodium refuses such a case
     ours: Judge
     inputs: list[str]
 
@@ -73,17 +74,21 @@ def clamped_mul_base(judgement: Judgement, k: bytes) -> Steps[Output]:
 
 
 def _u(point: Point) -> bytes:
-    return EDWARDS.x_bytes(engine_for(EDWARDS).run("to_montgomery", p=[point])[0])[::-1]
+    """The X25519 public key that an Edwards point maps to."""
+    [mapped] = engine_for(EDWARDS).run("to_montgomery", p=[point])
+    return EDWARDS.x_bytes(mapped)[::-1]
 
 
 def convert_public(judgement: Judgement, p: bytes) -> Steps[Output]:
-    return _u((yield from read_raw_point(judgement, p)))
+    point = yield from read_raw_point(judgement, p)
+    return _u(point)
 
 
 def convert_secret(judgement: Judgement, private: bytes) -> Steps[Output]:
     """The X25519 secret key, then its public key."""
     secret = expand(EDWARDS, private)[0]
-    return secret.to_bytes(32, "little") + _u((yield mul_base(secret % EDWARDS.order)))
+    public = yield mul_base(secret % EDWARDS.order)
+    return secret.to_bytes(32, "little") + _u(public)
 
 
 def pairings(sodium: Sodium) -> list[Pairing]:
@@ -97,6 +102,7 @@ def pairings(sodium: Sodium) -> list[Pairing]:
         ours: Judge | None = None,
         theirs: Callable[..., bytes | bool] | None = None,
     ) -> None:
+        """By default, ours is the operation's judge, and theirs is a plain call of `function`."""
         curve = MONTGOMERY if op == "xdh" else EDWARDS
         names = ["private"] if ours is x25519_base else find_operation(curve, op).inputs
         theirs = theirs or partial(little_endian, function)
@@ -104,7 +110,9 @@ def pairings(sodium: Sodium) -> list[Pairing]:
         found.append(Pairing(function, curve, op, theirs, paths, deliberate, ours, names))
 
     def little_endian(function: str, **inputs: bytes) -> bytes | bool:
-        return sodium.call(function, *(v[::-1] if n == "k" else v for n, v in inputs.items()))
+        """Our scalars are big-endian, and libsodium's are not."""
+        values = [value[::-1] if name == "k" else value for name, value in inputs.items()]
+        return sodium.call(function, *values)
 
     def public_key(private: bytes) -> bytes:
         return sodium.key_pair(private)[0]
@@ -112,8 +120,10 @@ def pairings(sodium: Sodium) -> list[Pairing]:
     def secret_key(private: bytes) -> bytes | bool:
         # Of the 64-byte secret key it reads only the seed.
         key = sodium.call("crypto_sign_ed25519_sk_to_curve25519", private)
-        public = isinstance(key, bytes) and sodium.call("crypto_scalarmult_base", key)
-        return isinstance(key, bytes) and isinstance(public, bytes) and key + public
+        if not isinstance(key, bytes):
+            return False
+        public = sodium.call("crypto_scalarmult_base", key)
+        return key + public if isinstance(public, bytes) else False
 
     variable, fixed = edwards_paths("mul"), edwards_paths("mul_base")
     pair("crypto_scalarmult", "xdh", x25519_paths(fixed_base=False), ZERO)
@@ -126,8 +136,8 @@ def pairings(sodium: Sodium) -> list[Pairing]:
     pair("crypto_core_ed25519_sub", "sub", edwards_paths("sub"), {})
     valid = sodium.is_valid_point
     pair("crypto_core_ed25519_is_valid_point", "in_subgroup", variable, POINTS, theirs=valid)
-    decoders = dict(list(edwards_paths("decode").items())[:1])
-    pair("crypto_sign_ed25519_pk_to_curve25519", "decode", decoders, POINTS, convert_public)
+    first_decoder = dict(islice(edwards_paths("decode").items(), 1))
+    pair("crypto_sign_ed25519_pk_to_curve25519", "decode", first_decoder, POINTS, convert_public)
     pair(
         "crypto_sign_ed25519_sk_to_curve25519",
         "eddsa_public",

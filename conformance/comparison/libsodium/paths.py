@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 from curveproof.engine.arithmetic import Algorithm, engine_for
 from curveproof.engine.catalogue import find_curve
@@ -27,69 +26,90 @@ def _numbers(curve: Curve, point: Point) -> tuple[int, int]:
     return int.from_bytes(curve.x_bytes(point)), int.from_bytes(curve.y_bytes(point))
 
 
-_u, _v = _numbers(MONTGOMERY, MONTGOMERY.generator)
-SCALE = _numbers(EDWARDS, EDWARDS.generator)[0] * _v * inverse(_u, P) % P
+def _scale() -> int:
+    """The square root of -486664 with which the map takes one generator to the other."""
+    u, v = _numbers(MONTGOMERY, MONTGOMERY.generator)
+    x, _ = _numbers(EDWARDS, EDWARDS.generator)
+    return x * v * inverse(u, P) % P
+
+
+SCALE = _scale()
 
 
 def to_montgomery(curve: Curve, point: Point) -> Point:
-    x, y = _numbers(curve, point)
+    if curve is MONTGOMERY:
+        return point
     if point == curve.neutral:
         return MONTGOMERY.infinity
-    if curve is EDWARDS:
-        u = (1 + y) * inverse(1 - y, P) % P
-        return MONTGOMERY.point(u, x and SCALE * u * inverse(x, P) % P)
-    return MONTGOMERY.point((x - SHIFT) % P, y) if curve is WEIERSTRASS else point
+    x, y = _numbers(curve, point)
+    if curve is WEIERSTRASS:
+        return MONTGOMERY.point((x - SHIFT) % P, y)
+    if x == 0:  # the point of order 2
+        return MONTGOMERY.point(0, 0)
+    u = (1 + y) * inverse(1 - y, P) % P
+    v = SCALE * u * inverse(x, P) % P
+    return MONTGOMERY.point(u, v)
 
 
 def from_montgomery(curve: Curve, point: Point) -> Point:
-    u, v = _numbers(MONTGOMERY, point)
+    if curve is MONTGOMERY:
+        return point
     if point == MONTGOMERY.infinity:
         return curve.neutral
-    if curve is EDWARDS:
-        return EDWARDS.point(v and SCALE * u * inverse(v, P) % P, (u - 1) * inverse(u + 1, P) % P)
-    return WEIERSTRASS.point((u + SHIFT) % P, v) if curve is WEIERSTRASS else point
+    u, v = _numbers(MONTGOMERY, point)
+    if curve is WEIERSTRASS:
+        return WEIERSTRASS.point((u + SHIFT) % P, v)
+    x = SCALE * u * inverse(v, P) % P if v else 0  # v is zero at the point of order 2
+    y = (u - 1) * inverse(u + 1, P) % P
+    return EDWARDS.point(x, y)
 
 
-def _carried(home: Curve, away: Curve, algorithm: Algorithm) -> Route:
-    """Does one routine of `home` on an isomorphic curve."""
+def _mapped(point: Point, source: Curve, target: Curve) -> Point:
+    if point == DECLINED:
+        return DECLINED
+    return from_montgomery(target, to_montgomery(source, point))
+
+
+def _on_another_form(curve: Curve, algorithm: Algorithm) -> Route:
+    """Does one routine of edwards25519 on an isomorphic curve."""
 
     def route(request: Request, inputs: Inputs) -> Point | None:
-        if request[0] != algorithm.routine:
+        routine, _, *operands = request
+        if routine != algorithm.routine:
             return None
-        values = (
-            from_montgomery(away, to_montgomery(home, value)) if isinstance(value, bytes) else value
-            for value in request[2:]
-        )
-        result = run_algorithm(away, algorithm, *values)
-        return result and from_montgomery(home, to_montgomery(away, result))
+        values = [_mapped(v, EDWARDS, curve) if isinstance(v, bytes) else v for v in operands]
+        return _mapped(run_algorithm(curve, algorithm, *values), curve, EDWARDS)
 
     return route
 
 
-def _as_ladder(away: Curve, algorithm: Algorithm) -> Route:
-    """Does the Montgomery ladder's work on another form of the curve."""
+def _as_ladder(curve: Curve, algorithm: Algorithm) -> Route:
+    """Does the Montgomery ladder's work on an isomorphic curve."""
 
     def route(request: Request, inputs: Inputs) -> Point | None:
-        if request[0] != "ladder":
+        routine, _, *operands = request
+        if routine != "ladder":
             return None
-        k, point = request[2:]
-        values: list[Any] = [k]
-        if algorithm.routine == "ladder":
-            values.append(from_montgomery(away, point))
-        elif algorithm.routine == "mul":
-            [lifted] = engine_for(MONTGOMERY).run("decode", p=[bytes([EVEN]) + point[1:]])
-            if lifted[0] == REJECTED:
-                return DECLINED  # a twist point, which only a ladder can take
-            values.append(from_montgomery(away, lifted))
-        # A clamped scalar is more than n. On the subgroup that makes no difference.
-        if algorithm.routine == "mul_base":
-            values = [k % away.order]
-        result = run_algorithm(away, algorithm, *values)
-        if not result and algorithm.routine == "mul" and _in_subgroup(away, values[1]):
-            result = run_algorithm(away, algorithm, k % away.order, values[1])
-        return result and to_montgomery(away, result)
+        return _mapped(_multiply(curve, algorithm, *operands), curve, MONTGOMERY)
 
     return route
+
+
+def _multiply(curve: Curve, algorithm: Algorithm, k: int, u_only: Point) -> Point:
+    """k times the point of curve25519 that has this u, as a point of `curve`."""
+    # A clamped scalar is more than n. On the subgroup, reducing it makes no difference.
+    if algorithm.routine == "mul_base":
+        return run_algorithm(curve, algorithm, k % curve.order)
+    if algorithm.routine == "ladder":
+        return run_algorithm(curve, algorithm, k, from_montgomery(curve, u_only))
+    [lifted] = engine_for(MONTGOMERY).run("decode", p=[bytes([EVEN]) + u_only[1:]])
+    if lifted[0] == REJECTED:
+        return DECLINED  # a twist point, which only a ladder can take
+    point = from_montgomery(curve, lifted)
+    product = run_algorithm(curve, algorithm, k, point)
+    if product == DECLINED and _in_subgroup(curve, point):
+        return run_algorithm(curve, algorithm, k % curve.order, point)
+    return product
 
 
 def _in_subgroup(curve: Curve, point: Point) -> bool:
@@ -107,20 +127,20 @@ def _algorithms(
 
 @cache
 def x25519_paths(fixed_base: bool) -> dict[str, Route]:
+    """By name, every algorithm that can compute X25519."""
     routines = ("ladder", "mul_base" if fixed_base else "mul")
-    return {
-        name: direct_route(curve, algorithm)
-        if curve is MONTGOMERY
-        else _as_ladder(curve, algorithm)
-        for name, curve, algorithm in _algorithms((MONTGOMERY, EDWARDS, WEIERSTRASS), *routines)
-    }
+    paths = {}
+    for name, curve, algorithm in _algorithms((MONTGOMERY, EDWARDS, WEIERSTRASS), *routines):
+        make_route = direct_route if curve is MONTGOMERY else _as_ladder
+        paths[name] = make_route(curve, algorithm)
+    return paths
 
 
 @cache
 def edwards_paths(routine: str) -> dict[str, Route]:
-    return {
-        name: direct_route(curve, algorithm)
-        if curve is EDWARDS
-        else _carried(EDWARDS, curve, algorithm)
-        for name, curve, algorithm in _algorithms((EDWARDS, WEIERSTRASS), routine)
-    }
+    """By name, every algorithm that can do this routine of edwards25519."""
+    paths = {}
+    for name, curve, algorithm in _algorithms((EDWARDS, WEIERSTRASS), routine):
+        make_route = direct_route if curve is EDWARDS else _on_another_form
+        paths[name] = make_route(curve, algorithm)
+    return paths

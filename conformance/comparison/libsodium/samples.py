@@ -20,13 +20,14 @@ def vector_samples(curve: Curve, op: str, seed: str, limit: int | None) -> list[
     """With `limit`, one case for each set of flags, and an even spread of that many more."""
     [cases] = CaseSource(Plan(seed=seed)).cases([(curve, op)])
     if limit is not None:
-        kinds = {tuple(case.flags): case for case in cases}.values()
-        cases = list({c.id: c for c in [*kinds, *cases[:: 1 + len(cases) // limit]]}.values())
+        one_of_each_kind = {tuple(case.flags): case for case in cases}.values()
+        spread = cases[:: 1 + len(cases) // limit]
+        cases = list({case.id: case for case in [*one_of_each_kind, *spread]}.values())
     return [(c.id, {name: bytes.fromhex(value) for name, value in c.inputs.items()}) for c in cases]
 
 
 def _point(rng: Stream, index: int) -> bytes:
-    """Mostly of the subgroup; every fourth is any 32 bytes."""
+    """A point of the subgroup, except that every fourth is any 32 bytes."""
     if index % 4 == 3:
         return rng.take(32)
     [point] = engine_for(EDWARDS).run("mul_base", k=[rng.below(EDWARDS.order)])
@@ -34,13 +35,15 @@ def _point(rng: Stream, index: int) -> bytes:
 
 
 def _signed(rng: Stream, index: int) -> Inputs:
-    """Every fourth has one bit of its signature flipped."""
+    """A signed message. Every fourth has one bit of its signature flipped."""
     private, msg = rng.take(32), rng.take(rng.below(200))
     public = judge_all(EDWARDS, judge_public, [{"private": private}])[0].out
     sig = judge_all(EDWARDS, judge_sign, [{"private": private, "msg": msg}])[0].out
     assert isinstance(public, bytes) and isinstance(sig, bytes)
-    flipped = int.from_bytes(sig) ^ (index % 4 == 3) << rng.below(512)
-    return {"public": public, "msg": msg, "sig": flipped.to_bytes(64)}
+    bit = 1 << rng.below(512)
+    if index % 4 == 3:
+        sig = (int.from_bytes(sig) ^ bit).to_bytes(64)
+    return {"public": public, "msg": msg, "sig": sig}
 
 
 def random_samples(curve: Curve, op: str, seed: str, number: int) -> Iterator[Sample]:
