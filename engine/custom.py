@@ -110,7 +110,7 @@ def _described(fault: ErrorDetails) -> str:
         case "string_pattern_mismatch" if field == "oid":
             cause = 'expected numbers joined by dots, such as "1.3.132.0.10"'
         case "string_pattern_mismatch":
-            cause = "expected a letter or digit, then letters, digits, '.', '_' or '-'"
+            cause = "expected an ASCII letter or digit, then letters, digits, '.', '_' or '-'"
         case _:
             cause = fault["msg"]
     return f"{field}: {cause}"
@@ -194,6 +194,8 @@ def read_curve_file(path: Path) -> Curve:
     try:
         if len(data) > MAX_FILE_BYTES:
             raise BadCurveError(f"a curve file may have {MAX_FILE_BYTES} bytes at most")
+        if not data.strip():
+            raise BadCurveError("the file is empty")
         try:
             document = json.loads(data)
         except (ValueError, RecursionError) as error:

@@ -20,6 +20,7 @@ EMOJI = "\N{GRINNING FACE}"  # Python keeps text that has one in four bytes a ch
 TINY_CASE = '{"id":"x","result":"invalid","in":{"k":"01"}}'
 WRONG_CASE = '{"id":"x","flags":["a"],"result":"valid","in":{"k":"01","q":""},"also":[""]}'
 TINY_TEST = '{"tcId":1,"result":"valid","msg":"","sig":""}'
+KEY_PAIR = "d = 1\nQx = 1\nQy = 1\n\n"
 PKV = "Qx = 1\nQy = 1\nResult = P\n\n"
 
 # A child's ru_maxrss starts from its parent's, so the command reports its own peak.
@@ -68,7 +69,7 @@ def real_wycheproof(size):
 
 
 def every_curve(size):
-    sections = "".join(f"[{curve.name}]\nd = 1\nQx = 1\nQy = 1\n\n" for curve in all_curves())
+    sections = "".join(f"[{curve.name}]\n{KEY_PAIR}" for curve in all_curves())
     return repeated(sections, size, 100, separator="")
 
 

@@ -123,7 +123,7 @@ def test_files_as_people_save_them(tmp_path, document, encoding):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "not JSON"),
+        ("", "empty"),
         ("[" * 10**5, "not JSON"),
         ("[1, 2]", "exactly one"),
         (" " * 2**21, "at most"),

@@ -85,6 +85,12 @@ def test_a_wrong_note(file):
     assert mismatches(file | {"release": "0.9"}) == []
 
 
+def test_curly_quotes_in_a_note_are_no_mismatch(file):
+    curly = "The point does not satisfy the curve\N{RIGHT SINGLE QUOTATION MARK}s equation."
+    file["notes"]["off-curve"] = curly
+    assert mismatches(file) == []
+
+
 def test_a_wrong_fact_about_the_twist_of_a_users_curve(file):
     file["curve"]["twist_rest"] = "0x3"
     assert mismatches(file) == [("curve", "twist_rest")]

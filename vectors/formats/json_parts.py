@@ -59,6 +59,8 @@ def read_outline(shape: type[T], utf8: bytes | Raw, context: str) -> T:
         decoded: T = _decoder(shape).decode(utf8)  # type: ignore[arg-type]
     except msgspec.ValidationError as error:
         message = str(error)[:300]
+        if message.startswith("Invalid enum value") and message.endswith("result`"):
+            message += '; a result is "valid", "acceptable" or "invalid"'
         kind = PastLimitError if "of length <=" in message else BadDocumentError
         raise kind(f"{context}: {message}") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -1,6 +1,7 @@
 """Checks what one of our files says outside its cases: the curve's parameters, and the notes."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -83,13 +84,18 @@ def _wrong_parameters(params: dict[str, Any], curve: Curve) -> Iterator[Mismatch
             yield Mismatch(id="curve", field=key, found=_shown(stated), expected=_shown(known))
 
 
+def _words(text: str) -> list[str]:
+    """An editor may have changed the quotation marks or the spaces."""
+    return re.findall(r"\w+", text)
+
+
 def _wrong_notes(notes: dict[str, str], release: str) -> Iterator[Mismatch]:
     """Another release may have other flags, or other words for them."""
     if release != RELEASE:
         return
     for flag, note in notes.items():
         meaning = FLAGS[flag].meaning if flag in FLAGS else None
-        if note != meaning:
+        if meaning is None or _words(note) != _words(meaning):
             yield Mismatch(id="notes", field=flag[:80], found=note, expected=meaning)
 
 
