@@ -70,7 +70,7 @@ class Claim(Struct):
     out: Output = None
 
 
-class Details(NamedTuple):
+class Details(Struct):
     """What only our own format states about a case."""
 
     flags: Sequence[str]

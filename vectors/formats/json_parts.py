@@ -7,6 +7,7 @@ msgspec skips the keys that a reader does not name, without building their value
 
 import codecs
 import json
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
@@ -75,3 +76,12 @@ def read_part(shape: type[T], part: Raw, name: str) -> T:
     if len(part) > MAX_PART_BYTES:
         raise PastLimitError(f"{name} takes {len(part)} bytes, and the limit is {MAX_PART_BYTES}")
     return read_outline(shape, part, name)
+
+
+def read_items(shape: type[T], parts: list[Raw], name: str, first_index: int) -> list[T]:
+    """Some neighbouring items of the list `name`."""
+    if max(map(len, parts)) <= MAX_PART_BYTES:
+        with suppress(ValueError, msgspec.MsgspecError, RecursionError):
+            return list(map(_decoder(shape).decode, parts))  # type: ignore[arg-type]
+    # One is faulty, and this slower way names it.
+    return [read_part(shape, part, f"{name}[{at}]") for at, part in enumerate(parts, first_index)]

@@ -34,7 +34,14 @@ from curveproof.vectors.formats.claims import (
     in_batches,
     shortened,
 )
-from curveproof.vectors.formats.json_parts import FEW, CaseOutline, Text, read_outline, read_part
+from curveproof.vectors.formats.json_parts import (
+    FEW,
+    CaseOutline,
+    Text,
+    read_items,
+    read_outline,
+    read_part,
+)
 from curveproof.vectors.judging.flags import Verdict
 from curveproof.vectors.judging.judgement import Columns, Output
 from curveproof.vectors.judging.policies import parse_policy
@@ -102,8 +109,7 @@ class VectorFileReader:
     def batches(self) -> Iterator[Batch]:
         start = 0
         for parts in in_batches(self._raw_cases, len):
-            numbered = enumerate(parts, start)
-            yield self._batch([read_part(Case, part, f"tests[{at}]") for at, part in numbered])
+            yield self._batch(read_items(Case, parts, "tests", start))
             start += len(parts)
 
     def _batch(self, cases: list[Case]) -> Batch:

@@ -15,6 +15,7 @@ from curveproof.vectors.formats.claims import Batch, Finding, Mismatch, Reader, 
 from curveproof.vectors.formats.json_parts import as_utf8
 from curveproof.vectors.formats.vector_file_reader import VectorFileReader
 from curveproof.vectors.formats.wycheproof_reader import WycheproofReader
+from curveproof.vectors.generation.garbage_collector import collector_paused
 from curveproof.vectors.validation.cases import judge_batch
 from curveproof.vectors.validation.header import header_mismatches
 
@@ -90,6 +91,7 @@ def _summary(case_count: int, findings: Iterable[Finding]) -> Validation:
     )
 
 
+@collector_paused()
 def validate(data: bytes) -> Validation:
     if len(data) > MAX_FILE_BYTES:
         limit = f"{MAX_FILE_BYTES >> 20} MB"

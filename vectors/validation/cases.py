@@ -64,8 +64,8 @@ def _is_plainly_right(block: Block, index: int, judgement: Judgement) -> bool:
     if judgement.doubt or judgement.also or block.terms.excuse:
         return False
     if block.details:
-        flags, also = block.details[index]
-        if also or set(flags) != judgement.flags:
+        details = block.details[index]
+        if details.also or set(details.flags) != judgement.flags:
             return False
     result = block.terms.policy.verdict(judgement.flags) if judgement.flags else "valid"
     has_output = block.terms.output_name and result != "invalid"
