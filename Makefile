@@ -12,9 +12,9 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: install serve test test-slow test-thorough docker-test lint format clean
 
-install: .venv/built
+install: .venv/test-tools
 
-serve: install
+serve: .venv/built
 	$(BIN)/curveproof serve $(ARGS)
 
 test: install
@@ -54,13 +54,22 @@ clean:
 	$(BIN)/pip install --quiet 'scikit-build-core>=1.0,<2' cmake ninja
 	touch $@
 
+INSTALL_EDITABLE = $(BIN)/pip install --quiet --no-build-isolation \
+	--config-settings build-dir=build/engine \
+	--config-settings cmake.define.CMAKE_COMPILE_WARNING_AS_ERROR=$(if $(CI),ON,OFF) --editable
+
 .venv/built: .venv/tools pyproject.toml $(ENGINE)
-	$(BIN)/pip install --quiet --no-build-isolation --config-settings build-dir=build/engine \
-		--config-settings cmake.define.CMAKE_COMPILE_WARNING_AS_ERROR=$(if $(CI),ON,OFF) \
-		--editable '.[test]'
+	$(INSTALL_EDITABLE) .
 	touch $@
 
-.venv/linters: .venv/built
+# The engine is not compiled again here: its build folder is kept.
+.venv/test-tools: .venv/built
+	$(INSTALL_EDITABLE) '.[test]'
+	$(BIN)/pip install --quiet --only-binary coincurve 'coincurve>=20' 2>/dev/null \
+		|| echo "coincurve cannot be installed on this Python, so its tests will skip."
+	touch $@
+
+.venv/linters: .venv/test-tools
 	$(BIN)/pip install --quiet import-linter mypy ruff
 	touch $@
 

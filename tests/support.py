@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,10 @@ def curveproof(*args, **options):
 def needs(*programs):
     missing = [program for program in programs if not shutil.which(program)]
     return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)}")
+
+
+def needs_module(name):
+    return pytest.mark.skipif(not find_spec(name), reason=f"needs the Python package {name}")
 
 
 def thorough_unless(sampled):

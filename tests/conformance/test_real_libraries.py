@@ -16,15 +16,22 @@ from curveproof.conformance.run.runner import Plan, run_check
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.catalogue import find_curve
 from tests.conformance.harness import check
-from tests.support import curveproof, needs
+from tests.support import curveproof, needs, needs_module
 
 BASELINES = Path(__file__).with_name("baselines")
-TOOLS = {"openssl": "cc", "node": "node", "java": "javac", "go": "go", "rust": "cargo"}
+NEEDS = {
+    "coincurve": needs_module("coincurve"),
+    "go": needs("go"),
+    "java": needs("javac"),
+    "node": needs("node"),
+    "openssl": needs("cc"),
+    "rust": needs("cargo"),
+}
 
 
 def marked(library):
-    tool = TOOLS.get(library.adapter.partition(":")[0])
-    return pytest.param(library, id=library.adapter, marks=[needs(tool)] if tool else [])
+    marks = NEEDS.get(library.adapter.partition(":")[0], ())
+    return pytest.param(library, id=library.adapter, marks=marks)
 
 
 @pytest.mark.slow
@@ -52,6 +59,7 @@ def test_openssl_takes_a_curve_that_it_has_no_name_for(tmp_path):
     assert (result.returncode, len(report["suites"])) == (0, 3), result.stdout
 
 
+@needs_module("coincurve")
 def test_the_policy_that_explains_a_library_is_named(tmp_path):
     options = ["--adapter", "coincurve", "--op", "ecdsa_verify_digest"]
     result, report = check(tmp_path, *options)
