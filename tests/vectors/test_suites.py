@@ -1,4 +1,4 @@
-"""What suites hold, by the contract."""
+"""What suites hold, as docs/vectors.md describes them."""
 
 import json
 import os
