@@ -14,8 +14,13 @@ Address = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network
 
 GLOBAL_UNICAST = IPv6Network("2000::/3")
-# Protocol assignments and tunnels, some of which `is_global` passes in some Python versions.
-SPECIAL = [ip_network(n) for n in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16")]
+# Protocol assignments and tunnels, some of which `is_global` accepts in some Python versions.
+NOT_PUBLIC = [
+    ip_network("192.0.0.0/24"),
+    ip_network("192.88.99.0/24"),
+    ip_network("2001::/23"),
+    ip_network("2002::/16"),
+]
 # Where clouds give out a machine's credentials, outside the link-local networks.
 METADATA = [
     ip_network("168.63.129.16"),  # Azure
@@ -41,8 +46,11 @@ class UnresolvedError(CurveproofError):
 
 
 def _unmapped(text: str) -> Address:
+    """Parses an address. One like ::ffff:10.0.0.1 becomes the IPv4 address that it stands for."""
     address = ip_address(text)
-    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+    if isinstance(address, IPv6Address) and address.ipv4_mapped:
+        return address.ipv4_mapped
+    return address
 
 
 def is_loopback_name(host: str) -> bool:
@@ -92,18 +100,21 @@ def _lies_within(inner: Network, outer: Network) -> bool:
 def _is_public(address: Address) -> bool:
     if address.is_multicast or (address.version == 6 and address not in GLOBAL_UNICAST):
         return False
-    return address.is_global and not any(address in network for network in SPECIAL)
+    return address.is_global and not any(address in network for network in NOT_PUBLIC)
 
 
 @dataclass(frozen=True)
 class AddressRules:
+    """Permits public addresses, and the hosts and networks of the operator's allow-list."""
+
     hosts: frozenset[str]
     networks: tuple[Network, ...]
-    loopback: bool
+    loopback: bool  # whether loopback is permitted without being listed
 
     @classmethod
     def parse(cls, allow_list: str, loopback: bool) -> "AddressRules":
-        hosts, networks = set(), []
+        hosts = set()
+        networks = []
         for entry in allow_list.lower().replace(",", " ").split():
             try:
                 networks.append(ip_network(entry, strict=False))
@@ -115,7 +126,7 @@ class AddressRules:
         return cls(frozenset(hosts), tuple(networks), loopback)
 
     def permits(self, host: str, resolved: str) -> bool:
-        """Whether `host` may be called at this address of its."""
+        """Whether the service may connect to `resolved`, which is an address of `host`."""
         address = _unmapped(resolved)
         listed = [network for network in self.networks if address in network]
         if metadata := _metadata_network(address):
@@ -125,15 +136,20 @@ class AddressRules:
             return False
         if listed or host.lower().rstrip(".") in self.hosts:
             return True
-        return self.loopback if address.is_loopback else _is_public(address)
+        if address.is_loopback:
+            return self.loopback
+        return _is_public(address)
 
     def resolve(self, host: str) -> list[str]:
-        """The host's permitted addresses. Connect to these, and never resolve the name again."""
+        """The host's permitted addresses.
+
+        The caller must connect to one of these. A second look-up could give another address.
+        """
         try:
             found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
         except (OSError, UnicodeError) as error:
             raise UnresolvedError(f"cannot resolve {host!r}: {error}") from error
-        addresses = dict.fromkeys(str(entry[4][0]) for entry in found)
+        addresses = dict.fromkeys(str(socket_address[0]) for *_, socket_address in found)
         if permitted := [address for address in addresses if self.permits(host, address)]:
             return permitted
         raise ForbiddenAddressError(

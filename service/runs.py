@@ -1,4 +1,4 @@
-"""What a user submits as a run, and what the service tells of one."""
+"""The API's documents for conformance runs: what a user submits, and what comes back."""
 
 from datetime import datetime
 from typing import Annotated, Literal

@@ -1,4 +1,7 @@
-"""The service's settings. Each is also the environment variable CURVEPROOF_<NAME>."""
+"""The service's settings, which docs/self-hosting.md explains.
+
+Each is read from the environment variable CURVEPROOF_<NAME>.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -53,10 +56,11 @@ class Settings(BaseSettings):
 
 
 def load_settings(**options: Any) -> Settings:
-    """Options that are not None override the environment."""
+    """Reads and checks the settings. An option that is not None overrides the environment."""
+    given = {name: value for name, value in options.items() if value is not None}
     try:
-        settings = Settings(**{name: v for name, v in options.items() if v is not None})
+        settings = Settings(**given)
     except ValidationError as error:
         raise CurveproofError(f"bad setting: {explain(error)}") from error
-    AddressRules.parse(settings.allow, settings.local)
+    AddressRules.parse(settings.allow, settings.local)  # so that a bad entry stops the start
     return settings

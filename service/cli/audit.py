@@ -23,13 +23,13 @@ def audit(
     if bool(name) == bool(curve_file):
         raise CurveproofError("give a curve's name or --curve-file, but not both")
     try:
-        findings = list(
-            auditing.audit(read_curve_file(curve_file) if curve_file else find_curve(name or ""))
-        )
+        curve = read_curve_file(curve_file) if curve_file else find_curve(name or "")
+        findings = list(auditing.audit(curve))
     except UnsoundCurveError as error:
         findings = [auditing.Finding("parameters", str(error), sound=False)]
     for finding in findings:
-        print(f"{finding.name:18}{'' if finding.sound else 'NOT AS STATED: '}{finding.value}")
+        warning = "" if finding.sound else "NOT AS STATED: "
+        print(f"{finding.name:18}{warning}{finding.value}")
     sound = all(finding.sound for finding in findings)
     if json_file:
         report = {"sound": sound, "findings": [finding._asdict() for finding in findings]}

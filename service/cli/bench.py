@@ -19,7 +19,9 @@ USUAL_CURVES = [
 def bench(
     curves: Curves = None,
     ops: Ops = None,
-    papers: Annotated[bool, typer.Option("--papers", help="Add the papers' tables.")] = False,
+    papers: Annotated[
+        bool, typer.Option("--papers", help="Also repeat the papers' tables of timings.")
+    ] = False,
     seconds: Annotated[float, typer.Option(min=0.001, help="Time spent on each row.")] = 0.03,
     json_file: JsonFile = None,
 ) -> None:
@@ -31,19 +33,21 @@ def bench(
     from curveproof.vectors.operations import check_operation_name
 
     chosen = [find_curve(name) for name in curves or USUAL_CURVES]
+    # Some timed routines are not operations, so only other names are checked as operations.
     timed = {op for curve in chosen for op in routines_by_op(curve)}
     wanted = [op if op in timed else check_operation_name(op) for op in ops or ()]
     rows: list[dict[str, object]] = []
-    for r in bench(chosen, wanted, seconds):
+    for row in bench(chosen, wanted, seconds):
         if not rows:
             print(f"{'curve':18}{'op':16}{'algorithm':20}{'mode':8}{'µs':>9}{'ratio':>8}")
-        print(f"{r.curve:18}{r.op:16}{r.algorithm:20}{r.mode:8}{r.us:9.2f}{r.ratio:8.3f}")
-        rows.append(r.model_dump())
+        label = f"{row.curve:18}{row.op:16}{row.algorithm:20}{row.mode:8}"
+        print(f"{label}{row.us:9.2f}{row.ratio:8.3f}")
+        rows.append(row.model_dump())
     if not rows:
         raise CurveproofError("nothing to time: these curves have no routine for these operations")
     entries = Tables(seconds).entries() if papers else []
     if entries:
-        print("\nMeasured, and in brackets as printed:\n\n" + to_markdown(entries))
+        print("\nAs measured, with the papers' figures in brackets:\n\n" + to_markdown(entries))
     if json_file:
         document = {"rows": rows, "papers": [entry._asdict() for entry in entries]}
         save(json_file, json.dumps(document, indent=1).encode())

@@ -14,7 +14,10 @@ HEADINGS = ("M", "S", "m_a", "m_b", "m_c", "add", "sub", "half", "inv", "DBL", "
 def counts(
     name: Annotated[str, typer.Argument(metavar="CURVE", help="A name or alias.")],
     trials: Annotated[
-        int, typer.Option(min=1, max=10**6, help="For variable-time averages.")
+        int,
+        typer.Option(
+            min=1, max=10**6, help="How many scalars to average over, where the count varies."
+        ),
     ] = 100,
     json_file: JsonFile = None,
 ) -> None:

@@ -22,16 +22,25 @@ def curves(
 
     if name and curve_file:
         raise CurveproofError("give a curve's name or --curve-file, but not both")
-    single = read_curve_file(curve_file) if curve_file else find_curve(name) if name else None
+    single = None
+    if curve_file:
+        single = read_curve_file(curve_file)
+    elif name:
+        single = find_curve(name)
     chosen = [single] if single else all_curves()
     if as_json:
         print(json.dumps({"curves": [curve.params for curve in chosen]}, indent=1))
     elif single:
-        [curve] = chosen
-        facts = {**curve.params, "source": curve.source, "operations": list(operations_on(curve))}
+        facts = {
+            **single.params,
+            "source": single.source,
+            "operations": list(operations_on(single)),
+        }
         for key, value in facts.items():
-            print(f"{key:20} {value if isinstance(value, str) else json.dumps(value)}")
+            text = value if isinstance(value, str) else json.dumps(value)
+            print(f"{key:20} {text}")
     else:
         for curve in chosen:
-            bits, aliases = curve.order.bit_length(), ", ".join(curve.aliases)
+            bits = curve.order.bit_length()
+            aliases = ", ".join(curve.aliases)
             print(f"{curve.name:40} {curve.model:12} {bits} bits  {aliases}".rstrip())

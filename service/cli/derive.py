@@ -22,23 +22,30 @@ class Shape(StrEnum):
 
 
 def _show_primes(levels: list[int] | None) -> bool:
-    """Returns whether every prime that the paper has is the one that its rule gives."""
+    """Prints the primes that BCLN's rule gives. Returns whether they are the published ones."""
     from curveproof.engine.catalogue import all_curves
     from curveproof.engine.derivation.primes import PAPER_LEVELS, primes_for
 
-    published, agreed = {curve.name: curve.field.p for curve in all_curves()}, True
+    published = {curve.name: curve.field.p for curve in all_curves()}
+    agreed = True
     for level in levels or PAPER_LEVELS:
         for prime in primes_for(level):
             stated = published.get(f"w-{prime.name}")
-            verdict = {None: "", prime.value: "as published"}.get(stated, "NOT as published")
+            if stated is None:
+                verdict = ""
+            elif stated == prime.value:
+                verdict = "as published"
+            else:
+                verdict = "NOT as published"
+                agreed = False
             print(f"{prime.name:10} {prime.expression:24} {verdict}".rstrip())
-            agreed &= stated in (None, prime.value)
     return agreed
 
 
-def _run(
+def _search_with_progress(
     search: "Search", last: int, goal: int | None, state: Path | None, verbose: bool
 ) -> "Candidate | None":
+    """The first constant up to `last` that qualifies. `goal` is where the progress bar ends."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -58,6 +65,19 @@ def _run(
                 print(f"{candidate.constant}: {candidate.rejection}", flush=True)
             bar.update(task, completed=search.next)
     return None
+
+
+def _print_result(search: "Search", found: "Candidate | None", form: str, last: int) -> None:
+    letter = "b" if form == "weierstrass" else "A"
+    if not found:
+        print(f"no |{letter}| from {search.first} to {last} qualifies")
+        return
+    constants = f"{letter} = {found.constant}"
+    if form != "weierstrass":
+        edwards_d = -(found.constant + 2) // 4
+        constants += f", d = {edwards_d}"
+    scope = "the least" if search.is_whole else f"the least from {search.first} up"
+    print(f"{constants}, trace {found.trace:#x}: {scope}")
 
 
 def _parse_prime(text: str) -> int:
@@ -95,29 +115,33 @@ def derive(
     from curveproof.engine.derivation.published import published_choice
     from curveproof.engine.derivation.search import Search
 
-    if sum(map(bool, (name, prime, security))) > 1:
+    given = [option for option in (name, prime, security) if option]
+    if len(given) > 1:
         raise CurveproofError("give only one of CURVE, --prime and --security")
+    expected: int | None
     if name:
         curve = find_curve(name)
         form, expected = published_choice(curve)
         search = Search.starting(curve.field.p, form, start)
     elif prime:
-        form, expected = "weierstrass" if model is Shape.WEIERSTRASS else "montgomery", 0
+        # An Edwards curve is found through its Montgomery form.
+        form = "weierstrass" if model is Shape.WEIERSTRASS else "montgomery"
+        expected = None
         search = Search.starting(_parse_prime(prime), form, start)
     else:
         raise typer.Exit(0 if _show_primes(security) else 1)
 
-    search = search.resumed_from(state) if state else search
+    if state:
+        search = search.resumed_from(state)
     last = stop or search.p
-    found = _run(search, last, stop or abs(expected) or None, state, verbose)
-    letter = "b" if form == "weierstrass" else "A"
-    if found:
-        also = "" if form == "weierstrass" else f", d = {-(found.constant + 2) // 4}"
-        scope = "the least" if search.is_whole else f"the least from {search.first} up"
-        print(f"{letter} = {found.constant}{also}, trace {found.trace:#x}: {scope}")
-    else:
-        print(f"no |{letter}| from {search.first} to {last} qualifies")
-    if expected and search.first <= abs(expected) and (found or abs(expected) <= last):
+    goal = stop or (abs(expected) if expected else None)
+    found = _search_with_progress(search, last, goal, state, verbose)
+    _print_result(search, found, form, last)
+
+    # A search that starts after the published constant, or stops short of it, cannot confirm it.
+    if not expected or search.first > abs(expected):
+        return
+    if found or last >= abs(expected):
         agreed = found is not None and found.constant == expected
         print("as published" if agreed else f"NOT as published, which is {expected}")
         raise typer.Exit(0 if agreed else 1)

@@ -1,6 +1,7 @@
 """`curveproof flags`."""
 
 import json
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
@@ -8,14 +9,21 @@ import typer
 from curveproof.service.cli import command
 
 
+def _print_row(label: str, cells: Iterable[str]) -> None:
+    columns = "".join(f"{cell:12}" for cell in cells)
+    print(f"{label:26}{columns}".rstrip())
+
+
 @command("curveproof flags --json")
-def flags(as_json: Annotated[bool, typer.Option("--json", help="As JSON.")] = False) -> None:
+def flags(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
     """List every flag, its meaning, and its verdict under each policy."""
     from curveproof.vectors.judging.flags import FLAGS
     from curveproof.vectors.judging.policies import POLICY_NAMES, parse_policy
 
-    policies = {name: parse_policy([name]) for name in POLICY_NAMES}
-    verdicts = {flag: {n: p.verdict([flag]) for n, p in policies.items()} for flag in FLAGS}
+    verdicts = {
+        flag: {policy: parse_policy([policy]).verdict([flag]) for policy in POLICY_NAMES}
+        for flag in FLAGS
+    }
     if as_json:
         entries = [
             {"name": name, "meaning": flag.meaning, "verdicts": verdicts[name]}
@@ -23,7 +31,7 @@ def flags(as_json: Annotated[bool, typer.Option("--json", help="As JSON.")] = Fa
         ]
         print(json.dumps({"policies": POLICY_NAMES, "flags": entries}, indent=1))
         return
-    print(f"{'flag':26}" + "".join(f"{name:12}" for name in policies).rstrip())
+    _print_row("flag", POLICY_NAMES)
     for name, flag in FLAGS.items():
-        print(f"{name:26}" + "".join(f"{v:12}" for v in verdicts[name].values()).rstrip())
+        _print_row(name, verdicts[name].values())
         print(f"  {flag.meaning}")

@@ -11,8 +11,12 @@ from curveproof.service.cli import JsonFile, Seed, command
 @command("curveproof libsodium --random 10000 --library libsodium.so.23")
 def libsodium(
     random: Annotated[int, typer.Option(min=0, help="Random inputs for each function.")] = 100,
-    library: Annotated[Path | None, typer.Option(help="A build other than PyNaCl's.")] = None,
-    quick: Annotated[bool, typer.Option("--quick", help="Only a sample of the vectors.")] = False,
+    library: Annotated[
+        Path | None, typer.Option(help="A libsodium to load in place of PyNaCl's.")
+    ] = None,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Use only a sample of the vectors.")
+    ] = False,
     seed: Seed = "0",
     json_file: JsonFile = None,
 ) -> None:

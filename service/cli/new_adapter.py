@@ -12,7 +12,9 @@ from curveproof.service.cli import command
 @command("curveproof new-adapter rust -o adapter")
 def new_adapter(
     language: Annotated[str, typer.Argument(help="c, go, java, node, python or rust.")],
-    folder: Annotated[Path, typer.Option("-o", "--output", help="A folder.")] = Path("adapter"),
+    folder: Annotated[
+        Path, typer.Option("-o", "--output", help="The folder to write it in.")
+    ] = Path("adapter"),
 ) -> None:
     """Write a starter adapter that already runs."""
     from curveproof.conformance.run.options import CONFIG

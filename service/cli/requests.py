@@ -16,8 +16,12 @@ def requests(
     ops: Ops = None,
     cases: Cases = None,
     seed: Seed = "0",
-    batch: Annotated[int, typer.Option(min=1, max=256, help="Cases on one line.")] = 256,
-    output: Annotated[Path | None, typer.Option("-o", "--output", help="Not stdout.")] = None,
+    batch: Annotated[
+        int, typer.Option(min=1, max=256, help="The most cases in one request.")
+    ] = 256,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", help="Write this file, not stdout.")
+    ] = None,
 ) -> None:
     """Write requests for an offline device. `check --responses` judges its replies."""
     from curveproof.conformance.run.offline import request_lines

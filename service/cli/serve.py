@@ -10,9 +10,14 @@ from curveproof.service.cli import command
 
 @command("curveproof serve --port 8080 --data ./curveproof-data")
 def serve(
-    host: Annotated[str | None, typer.Option(help="Listen here. [default: 127.0.0.1]")] = None,
-    port: Annotated[int | None, typer.Option(help="[default: 8080]")] = None,
-    data: Annotated[Path | None, typer.Option(help="[default: curveproof-data]")] = None,
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")
+    ] = None,
+    port: Annotated[int | None, typer.Option(help="The port to listen on. [default: 8080]")] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(help="The folder for the database and cache. [default: curveproof-data]"),
+    ] = None,
 ) -> None:
     """Run the web service. CURVEPROOF_* variables set the rest: see docs/self-hosting.md."""
     from curveproof.service.settings import load_settings

@@ -20,7 +20,9 @@ def vectors(
     require: Requirements = None,
     format_name: Annotated[str, typer.Option("--format", help="json, wycheproof or c.")] = "json",
     everything: Annotated[bool, typer.Option("--all", help="Every curve.")] = False,
-    folder: Annotated[Path | None, typer.Option("-o", "--output", help="A folder.")] = None,
+    folder: Annotated[
+        Path | None, typer.Option("-o", "--output", help="The folder to write files in.")
+    ] = None,
     schema: Annotated[bool, typer.Option("--schema", help="Print our JSON Schema.")] = False,
 ) -> None:
     """Write one vector file to stdout, or several to a folder."""
@@ -35,8 +37,10 @@ def vectors(
         sys.stdout.buffer.write(json_schema())
         return
     policy = parse_policy(policies or (), require or ())
-    named = all_curves() if everything else map(find_curve, curves or ())
-    chosen = list(dict.fromkeys([*named, *([read_curve_file(curve_file)] if curve_file else [])]))
+    named = list(all_curves()) if everything else [find_curve(name) for name in curves or ()]
+    if curve_file:
+        named.append(read_curve_file(curve_file))
+    chosen = list(dict.fromkeys(named))  # a curve may have been named twice, by its aliases
     if folder is None:
         if len(chosen) != 1 or not ops or len(set(ops)) != 1:
             raise CurveproofError("give one --curve and one --op, or a folder with -o DIR")

@@ -1,1 +1,1 @@
-"""The SQLite database of runs, which is also their queue."""
+"""Keeps runs in an SQLite database, which is also their queue."""

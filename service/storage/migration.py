@@ -14,6 +14,9 @@ from curveproof.service.storage.database import Database
 
 
 def _stored_format(path: Path) -> str | None:
+    """None for a database that has no tables yet. It only reads, so it changes nothing."""
+    if not path.exists():
+        return None
     url = URL.create("sqlite", database=path.absolute().as_uri(), query={"mode": "ro", "uri": "1"})
     with create_engine(url, poolclass=NullPool).connect() as connection:
         return MigrationContext.configure(connection).get_current_revision()
@@ -25,12 +28,13 @@ def migrate(path: Path) -> None:
     config.set_main_option("script_location", f"{__package__}:migrations")
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
     try:
-        if path.exists() and (stored := _stored_format(path)) not in {None, *known}:
+        stored = _stored_format(path)
+        if stored is not None and stored not in known:
             raise CurveproofError(
                 f"{path} has format {stored}, from a newer release of curveproof; "
                 "upgrade curveproof, or use another data folder"
             )
-        path.touch(mode=0o600)
+        path.touch(mode=0o600)  # it will hold the secret headers of runs
         database = Database(path)
         with database.write() as connection:
             config.attributes["connection"] = connection

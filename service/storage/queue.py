@@ -1,4 +1,8 @@
-"""Runs as work: claimed under a lease, and written to only by the attempt that holds it."""
+"""The queue of runs that wait for a process.
+
+A claim is a lease: unless it is renewed, it ends, and the run can be claimed again. That is how a
+run survives a crash. Each claim has an attempt number, and only the latest may write to the run.
+"""
 
 import json
 import time
@@ -56,7 +60,7 @@ class RunQueue:
         return None
 
     def renew(self, claim: Claim, done: int, total: int) -> bool:
-        """False if the run was cancelled, deleted or claimed again."""
+        """Extends the lease. False if the run was cancelled, deleted or claimed again."""
         return self._update(claim, done=done, total=total, lease_until=time.time() + LEASE_SECONDS)
 
     def release(self, claim: Claim) -> None:
@@ -82,6 +86,8 @@ class RunQueue:
         self._database.empty_log()
 
     def _update(self, claim: Claim, **values: Any) -> bool:
+        """Writes the values if the claim still holds the run, and returns whether it did."""
         held = (runs.c.id == claim.id, runs.c.attempt == claim.attempt, runs.c.status == "running")
         with self._database.write() as connection:
-            return connection.execute(runs.update().where(*held).values(values)).rowcount == 1
+            result = connection.execute(runs.update().where(*held).values(values))
+            return result.rowcount == 1

@@ -1,4 +1,4 @@
-"""Runs as users see them: submitted, read, cancelled and deleted."""
+"""Stores, reads, cancels and deletes runs, on behalf of users."""
 
 import json
 import secrets
@@ -18,11 +18,12 @@ SECONDS_PER_DAY = 24 * 60 * 60
 
 
 def ended(status: Status) -> dict[str, Any]:
-    """What every way of ending a run writes."""
+    """The columns to write when a run ends, in any way. Its secret headers are erased."""
     return {"status": status, "finished": time.time(), "headers": None}
 
 
 def _fields(row: RowMapping) -> dict[str, Any]:
+    """A row in the shape of the API's models."""
     return {**row, "progress": {"done": row["done"], "total": row["total"]}}
 
 
@@ -45,7 +46,10 @@ class RunStore:
                     endpoint=submission.endpoint,
                     plan=submission.plan().model_dump_json(),
                     headers=json.dumps(submission.headers or {}),
-                    **dict.fromkeys(("attempt", "lease_until", "done", "total"), 0),
+                    attempt=0,
+                    lease_until=0,
+                    done=0,
+                    total=0,
                 )
             )
         return self.get(run_id)
@@ -55,23 +59,26 @@ class RunStore:
             row = connection.execute(runs.select().where(runs.c.id == run_id)).mappings().first()
         if row is None:
             raise NotFoundError("there is no run with this id")
-        report = row["report"] and json.loads(row["report"])
+        report = json.loads(row["report"]) if row["report"] else None
         return Run.model_validate({**_fields(row), "report": report})
 
     def page(self, before: int | None, limit: int) -> RunPage:
-        """Newest first."""
-        query = select(*(column for column in runs.c if column is not runs.c.report))
+        """Up to `limit` runs whose numbers are under `before`, newest first, without reports."""
+        columns = [column for column in runs.c if column is not runs.c.report]
+        # One row more than is shown tells whether there is a next page.
+        query = select(*columns).order_by(runs.c.number.desc()).limit(limit + 1)
         if before is not None:
             query = query.where(runs.c.number < before)
         with self._database.read() as connection:
-            query = query.order_by(runs.c.number.desc()).limit(limit + 1)
             rows = connection.execute(query).mappings().all()
+        shown = rows[:limit]
         return RunPage(
-            runs=[RunSummary.model_validate(_fields(row)) for row in rows[:limit]],
-            next=rows[limit - 1]["number"] if len(rows) > limit else None,
+            runs=[RunSummary.model_validate(_fields(row)) for row in shown],
+            next=shown[-1]["number"] if len(rows) > limit else None,
         )
 
     def counts(self) -> dict[str, int]:
+        """How many runs have each status."""
         with self._database.read() as connection:
             rows = connection.execute(select(runs.c.status, func.count()).group_by(runs.c.status))
             return dict(rows.tuples().all())

@@ -1,4 +1,7 @@
-"""JSON logs and Prometheus metrics. Both name a request by its route: a run's id is a secret."""
+"""JSON logs and Prometheus metrics.
+
+Both name a request by its route and not by its URL, which may hold a run's secret id.
+"""
 
 import logging
 from time import perf_counter
@@ -23,11 +26,13 @@ log = logging.getLogger("curveproof.requests")
 
 
 def install_monitoring(app: Flask) -> Recorder:
-    shared: dict[str, Any] = {"namespace": "curveproof", "registry": CollectorRegistry()}
-    ProcessCollector(registry=shared["registry"])
-    requests = Counter("requests", "Requests answered.", ["route", "status"], **shared)
-    seconds = Histogram("request_seconds", "Time to answer.", ["route"], **shared)
-    runs = Gauge("runs", "Stored runs.", ["status"], **shared)
+    """Records every request, and adds /metrics. Returns the function that records one."""
+    registry = CollectorRegistry()
+    ProcessCollector(registry=registry)
+    common: dict[str, Any] = {"namespace": "curveproof", "registry": registry}
+    requests = Counter("requests", "Requests answered.", ["route", "status"], **common)
+    seconds = Histogram("request_seconds", "Time to answer.", ["route"], **common)
+    runs = Gauge("runs", "Stored runs.", ["status"], **common)
 
     @app.before_request
     def start_clock() -> None:
@@ -36,8 +41,8 @@ def install_monitoring(app: Flask) -> Recorder:
     def record(method: str, route: str, status: int, elapsed: float) -> None:
         requests.labels(route, status).inc()
         seconds.labels(route).observe(elapsed)
-        facts = {"method": method, "route": route, "status": status}
-        log.info("request", extra={**facts, "ms": round(1000 * elapsed, 1)})
+        ms = round(1000 * elapsed, 1)
+        log.info("request", extra={"method": method, "route": route, "status": status, "ms": ms})
 
     @app.after_request
     def stop_clock(response: Response) -> Response:
@@ -50,6 +55,6 @@ def install_monitoring(app: Flask) -> Recorder:
         counts = service().runs.counts()
         for status in get_args(Status):
             runs.labels(status).set(counts.get(status, 0))
-        return Response(generate_latest(shared["registry"]), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+        return Response(generate_latest(registry), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return record

@@ -1,4 +1,4 @@
-"""Every error as an RFC 9457 problem document, or as a page if a page was asked for."""
+"""Turns every error into an RFC 9457 problem document, or into a page for a browser."""
 
 import logging
 from http import HTTPStatus
@@ -69,15 +69,22 @@ def _storage_failure(error: DBAPIError | OSError) -> tuple[int, str]:
     return 503, f"the service cannot use its database: {cause}"
 
 
+def _wants_a_page() -> bool:
+    if request.path.startswith("/api/"):
+        return False
+    return request.blueprint == "pages" or request.accept_mimetypes.best == "text/html"
+
+
 def _respond(error: Exception) -> Response:
     problem = describe(error)
-    for_person = request.accept_mimetypes.best == "text/html" or request.blueprint == "pages"
-    if for_person and not request.path.startswith("/api/"):
+    if _wants_a_page():
         response = Response(render_template("problem.html", problem=problem), problem.status)
     else:
         response = Response(problem.model_dump_json(), problem.status, mimetype=MEDIA_TYPE)
     if isinstance(error, HTTPException):
-        response.headers.update([h for h in error.get_headers() if h[0] != "Content-Type"])
+        for name, value in error.get_headers():  # such as Allow and WWW-Authenticate
+            if name != "Content-Type":
+                response.headers[name] = value
     if problem.status == HTTPStatus.TOO_MANY_REQUESTS:
         response.headers["Retry-After"] = "5"
     return response

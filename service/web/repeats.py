@@ -1,4 +1,8 @@
-"""Answers a repeated download from memory, since routing it costs more than sending it."""
+"""Answers a repeated download from memory, before Flask sees the request.
+
+This is not another cache of files like work/downloads.py. It keeps a few whole responses, because
+routing a request and checking it take longer than sending the file.
+"""
 
 from collections.abc import Callable, Iterable
 from threading import Lock
@@ -8,15 +12,16 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Response, request
 
-KEPT = 8
-REPEATABLE = "curveproof.repeatable"
-LINE = ("REQUEST_METHOD", "PATH_INFO", "QUERY_STRING", "wsgi.url_scheme")
+MAX_RESPONSES = 8
+ENVIRON_KEY = "curveproof.repeatable"
+URL_AND_METHOD = ("REQUEST_METHOD", "PATH_INFO", "QUERY_STRING", "wsgi.url_scheme")
 
-# Takes a request's method, route, status and seconds.
+# Logs and counts a request, given its method, route, status and seconds.
 Recorder = Callable[[str, str, int, float], None]
+RequestKey = tuple[tuple[str, str], ...]
 
 
-class _Answer(NamedTuple):
+class _StoredResponse(NamedTuple):
     route: str
     headers: list[tuple[str, str]]
     body: bytes
@@ -24,31 +29,46 @@ class _Answer(NamedTuple):
 
 def repeatable(response: Response) -> Response:
     """Marks a response that depends on the request alone, and counts against no limit."""
-    request.environ[REPEATABLE] = str(request.url_rule), response
+    request.environ[ENVIRON_KEY] = (str(request.url_rule), response)
     return response
 
 
+def _request_key(environ: WSGIEnvironment) -> RequestKey:
+    """It has every header, so the guards would judge a repeat as they judged the first request."""
+    return tuple(
+        (name, value)
+        for name, value in environ.items()
+        if name.startswith("HTTP_") or name in URL_AND_METHOD
+    )
+
+
 class Repeats:
-    """Only a request with every header the same is a repeat, so the guards' verdict still holds."""
+    """WSGI middleware that keeps the latest responses marked `repeatable`, and sends them again."""
 
     def __init__(self, app: WSGIApplication, record: Recorder) -> None:
-        self._app, self._record = app, record
-        self._answers: dict[object, _Answer] = {}
+        self._app = app
+        self._record = record
+        self._responses: dict[RequestKey, _StoredResponse] = {}
         self._lock = Lock()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         started = perf_counter()
-        key = tuple(item for item in environ.items() if item[0][:5] == "HTTP_" or item[0] in LINE)
-        if answer := self._answers.get(key):
-            start_response("200 OK", answer.headers)
-            self._record("GET", answer.route, 200, perf_counter() - started)
-            return [answer.body]
+        key = _request_key(environ)
+        if stored := self._responses.get(key):
+            start_response("200 OK", stored.headers)
+            self._record("GET", stored.route, 200, perf_counter() - started)
+            return [stored.body]
         body = self._app(environ, start_response)
-        route, response = environ.pop(REPEATABLE, ("", None))
-        if response and response.status_code == 200 and environ["REQUEST_METHOD"] == "GET":
-            del response.headers["Date"]  # the server adds the present one
-            with self._lock:
-                self._answers[key] = _Answer(route, list(response.headers), response.data)
-                if len(self._answers) > KEPT:
-                    del self._answers[next(iter(self._answers))]
+        if ENVIRON_KEY in environ:
+            route, response = environ.pop(ENVIRON_KEY)
+            if environ["REQUEST_METHOD"] == "GET" and response.status_code == 200:
+                self._store(key, route, response)
         return body
+
+    def _store(self, key: RequestKey, route: str, response: Response) -> None:
+        del response.headers["Date"]  # the server adds the current one
+        with self._lock:
+            self._responses[key] = _StoredResponse(route, list(response.headers), response.data)
+            if len(self._responses) > MAX_RESPONSES:
+                oldest = next(iter(self._responses))
+                del self._responses[oldest]

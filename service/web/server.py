@@ -1,7 +1,7 @@
-"""The service under gunicorn.
+"""Runs the service under gunicorn.
 
-There is one web process, with threads. All slow work is in its children, so it is enough, and
-the limits, the cache's index and the metrics need no sharing.
+One web process with threads is enough, because all slow work is in its children. So the limits,
+the cache's index and the metrics need not be shared between processes.
 """
 
 import shutil
@@ -54,7 +54,8 @@ def _prepare_data_folder(settings: Settings) -> None:
 
 class _Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, listener: int) -> None:
-        self._settings, self._listener = settings, listener
+        self._settings = settings
+        self._listener = listener
         self._stop: Callable[[], None] = lambda: None
         super().__init__()
 
@@ -64,8 +65,10 @@ class _Server(BaseApplication):  # type: ignore[misc]
             "worker_class": "gthread",
             "threads": THREADS,
             "limit_request_line": 8190,
-            "keepalive": 75,  # past clients' and proxies' limits, or closing races with their reuse
+            # Longer than clients and proxies keep a connection, so none is closed as they reuse it.
+            "keepalive": 75,
             "graceful_timeout": 5,
+            # The heartbeat file goes in memory, because the disk may be full or read-only.
             "worker_tmp_dir": "/dev/shm" if Path("/dev/shm").is_dir() else None,
             "control_socket_disable": True,
             "logconfig_dict": LOGGING,
@@ -75,6 +78,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
+        """Gunicorn calls this in the web process, each time that it starts one."""
         confine_threads()
         service = Service(self._settings)
         service.start()
@@ -83,8 +87,10 @@ class _Server(BaseApplication):  # type: ignore[misc]
 
 
 def serve(settings: Settings) -> None:
+    """Serves until a signal stops it."""
     host = settings.host.strip("[]")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    # Gunicorn could open the socket, but would retry for seconds and then exit with status 1.
     try:
         listener = socket.create_server((host, settings.port), family=family, backlog=2048)
     except OSError as error:

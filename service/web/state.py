@@ -26,6 +26,7 @@ from curveproof.service.work.uploads import Uploads
 
 
 def _findings(curve: Curve) -> list[Finding]:
+    """A list, because a worker process cannot send back a generator."""
     return list(audit(curve))
 
 
@@ -34,10 +35,12 @@ class Service:
         self.settings = settings
         self.database = Database(settings.data / FILE_NAME)
         self.runs = RunStore(self.database, settings.max_queue)
-        queue = RunQueue(self.database, per_server=max(1, settings.parallel_runs // 4))
+        runs_per_server = max(1, settings.parallel_runs // 4)
+        queue = RunQueue(self.database, runs_per_server)
         self.dispatcher = Dispatcher(settings, queue, self.runs)
         self.health = DatabaseHealth(self.database.path)
         self.rate_limiter = FixedWindowRateLimiter(MemoryStorage())
+
         self._pool = create_pool()
         cache = settings.cache_folder
         self.downloads = Downloads(cache, settings.cache_mb << 20, self._pool)
@@ -57,15 +60,18 @@ class Service:
         self._pool.close()
 
     def submit(self, submission: Submission) -> Run:
-        """Refuses now what is sure to fail. The address is checked again when the run starts."""
+        """Queues a run, or refuses it at once if it is sure to fail."""
         url = parse_endpoint(submission.endpoint)
         if url.userinfo:
             raise CurveproofError("put credentials in `headers`, which stay secret, not in the URL")
         try:
-            if not submission.plan().suites():
-                raise CurveproofError("none of these operations applies to these curves")
+            suites = submission.plan().suites()
         except NotFoundError as error:
+            # An unknown name in the body is a fault of the request (422), not a missing URL (404).
             raise CurveproofError(error) from error
+        if not suites:
+            raise CurveproofError("none of these operations applies to these curves")
+        # The name may resolve later. The run checks the address again before it connects.
         with suppress(UnresolvedError):
             self.settings.address_rules.resolve(url.raw_host.decode())
         run = self.runs.add(submission)
@@ -85,5 +91,6 @@ class Service:
 
 
 def service() -> Service:
+    """The service that is handling the current request."""
     found: Service = current_app.extensions["curveproof"]
     return found

@@ -1,1 +1,1 @@
-"""Everything slow, done in other processes so that the web process stays quick."""
+"""Does the slow work in child processes, so that the web process stays quick."""

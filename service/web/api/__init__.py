@@ -1,4 +1,4 @@
-"""The HTTP API. `route` both serves a function and describes it for /openapi.json."""
+"""The HTTP API. Its `route` decorator both serves a function and lists it for /openapi.json."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_origin
 from flask import Blueprint, Response, request
 from pydantic import BaseModel
 
-from curveproof.service.web.guards import body_chunks
+from curveproof.service.web.guards.limits import body_chunks
 from curveproof.vectors.encodings.documents import parse_document
 
 M = TypeVar("M", bound=BaseModel)
@@ -25,7 +25,7 @@ class Route:
     method: str
     rule: str
     view: View
-    gives: Sequence[Content]
+    replies: Sequence[Content]
     query: type[BaseModel] | None
     body: type[BaseModel] | None
     status: int
@@ -35,14 +35,18 @@ ROUTES: list[Route] = []
 
 
 def route(
-    line: str,
-    *gives: Content,
+    method_and_rule: str,
+    *replies: Content,
     query: type[BaseModel] | None = None,
     body: type[BaseModel] | None = None,
     status: int = 200,
 ) -> Callable[[View], View]:
-    """`line` is like "GET /path/<name>". The view's docstring is the route's description."""
-    method, rule = line.split()
+    """Declares a route such as "GET /path/<name>". The view's docstring is its description.
+
+    `replies` are the kinds of content that it sends on success. The view gets `query`, parsed, as
+    an argument. `body` only describes the request's body: the view reads that itself.
+    """
+    method, rule = method_and_rule.split()
 
     def register(view: View) -> View:
         def respond(**arguments: Any) -> Response:
@@ -52,7 +56,7 @@ def route(
             return result if isinstance(result, Response) else as_json(result, status)
 
         blueprint.add_url_rule(rule, view.__name__, respond, methods=[method])
-        ROUTES.append(Route(method, rule, view, gives, query, body, status))
+        ROUTES.append(Route(method, rule, view, replies, query, body, status))
         return view
 
     return register
@@ -63,14 +67,23 @@ def as_json(document: BaseModel, status: int = 200) -> Response:
 
 
 def read_query(model: type[M]) -> M:
-    """A list may be repeated or joined by commas. An empty value is the same as none."""
+    """Parses the query string. An empty value counts as absent.
+
+    A list's items may be repeated or joined by commas. Of any other field, the last value counts.
+    """
     values: dict[str, Any] = {}
     for name, field in model.model_fields.items():
-        if given := [value for value in request.args.getlist(name) if value]:
-            many = get_origin(field.annotation) is list
-            values[name] = ",".join(given).split(",") if many else given[-1]
+        given = [value for value in request.args.getlist(name) if value]
+        if not given:
+            continue
+        if get_origin(field.annotation) is list:
+            values[name] = [item for value in given for item in value.split(",")]
+        else:
+            values[name] = given[-1]
     return model.model_validate(values)
 
 
 def read_json(model: type[M], what: str) -> M:
-    return parse_document(model, b"".join(body_chunks(MAX_REQUEST_BYTES)), what)
+    """Parses the request's body. `what` names it in an error: "a run"."""
+    body = b"".join(body_chunks(MAX_REQUEST_BYTES))
+    return parse_document(model, body, what)

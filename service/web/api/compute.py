@@ -1,4 +1,4 @@
-"""One operation on given inputs."""
+"""The route that computes one operation on given inputs."""
 
 from flask import Response
 from pydantic import BaseModel, Field

@@ -1,4 +1,4 @@
-"""The catalogue."""
+"""The routes that describe the catalogue's curves."""
 
 from typing import Any
 

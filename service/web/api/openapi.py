@@ -8,37 +8,51 @@ from typing import Any
 from flask import Response, jsonify, request
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
-from curveproof.service.web.api import ROUTES, Content, Route, route
+from curveproof.service.web.api import ROUTES, Route, route
 from curveproof.service.web.problems import MEDIA_TYPE, Problem
 from curveproof.vectors.release import RELEASE
 
 Json = dict[str, Any]
 References = dict[tuple[Any, JsonSchemaMode], Json]
 
-# The server refuses this before the application sees it.
+# Gunicorn sends this itself, so it is not a problem document.
 URL_TOO_LONG = {"description": "The URL is over 8 kB.", "content": {"text/html": {}}}
 PATH_EXAMPLES = {"name": "P-256", "curve": "P-256", "op": "ecdh", "run_id": "0" * 32}
+PATH_PARAMETER = re.compile(r"<(\w+)>")
 
 
 def _parameters(entry: Route) -> list[Json]:
-    in_path = [
-        {"name": name, "in": "path", "required": True}
-        | {"schema": {"type": "string", "minLength": 1}, "example": PATH_EXAMPLES[name]}
-        for name in re.findall(r"<(\w+)>", entry.rule)
+    parameters = [
+        {
+            "name": name,
+            "in": "path",
+            "required": True,
+            "schema": {"type": "string", "minLength": 1},
+            "example": PATH_EXAMPLES[name],
+        }
+        for name in PATH_PARAMETER.findall(entry.rule)
     ]
-    properties = entry.query.model_json_schema()["properties"] if entry.query else {}
-    return in_path + [{"name": n, "in": "query", "schema": s} for n, s in properties.items()]
+    if entry.query:
+        for name, schema in entry.query.model_json_schema()["properties"].items():
+            parameters.append({"name": name, "in": "query", "schema": schema})
+    return parameters
+
+
+def _success_content(entry: Route, references: References) -> Json:
+    content: Json = {}
+    for reply in reversed(entry.replies):  # of two with one media type, the first is kept
+        if isinstance(reply, str):
+            content[reply] = {}
+        else:
+            content["application/json"] = {"schema": references[reply, "serialization"]}
+    return content
 
 
 def _operation(entry: Route, references: References) -> Json:
-    def media(content: Content) -> tuple[str, Json]:
-        if isinstance(content, str):
-            return content, {}
-        return "application/json", {"schema": references[content, "serialization"]}
-
     summary, _, description = (getdoc(entry.view) or "").partition("\n\n")
-    problem = {"description": "A problem.", "content": {MEDIA_TYPE: media(Problem)[1]}}
-    success = {"description": summary, "content": dict(map(media, reversed(entry.gives)))}
+    success = {"description": summary, "content": _success_content(entry, references)}
+    problem_content = {MEDIA_TYPE: {"schema": references[Problem, "serialization"]}}
+    problem = {"description": "A problem.", "content": problem_content}
     operation = {
         "operationId": entry.view.__name__,
         "summary": summary,
@@ -52,22 +66,32 @@ def _operation(entry: Route, references: References) -> Json:
     return operation
 
 
+def _models() -> list[tuple[Any, JsonSchemaMode]]:
+    """Every model that a route sends or receives, with pydantic's word for the direction."""
+    models: list[tuple[Any, JsonSchemaMode]] = [(Problem, "serialization")]
+    for entry in ROUTES:
+        for reply in entry.replies:
+            if not isinstance(reply, str):
+                models.append((reply, "serialization"))
+        if entry.body:
+            models.append((entry.body, "validation"))
+    return models
+
+
 @cache
 def specification() -> Json:
-    results = [Problem, *(c for entry in ROUTES for c in entry.gives if not isinstance(c, str))]
-    models: list[tuple[Any, JsonSchemaMode]] = [(m, "serialization") for m in results]
-    models += [(entry.body, "validation") for entry in ROUTES if entry.body]
-    references, schemas = models_json_schema(models, ref_template="#/components/schemas/{model}")
+    references, schemas = models_json_schema(_models(), ref_template="#/components/schemas/{model}")
     paths: dict[str, Json] = {}
     for entry in sorted(ROUTES, key=lambda entry: entry.rule):
-        path = re.sub(r"<(\w+)>", r"{\1}", entry.rule)
-        paths.setdefault(path, {})[entry.method.lower()] = _operation(entry, references)
+        path = PATH_PARAMETER.sub(r"{\1}", entry.rule)
+        operations = paths.setdefault(path, {})
+        operations[entry.method.lower()] = _operation(entry, references)
     token = {"type": "http", "scheme": "bearer", "description": "For writes and listing, if set."}
     return {
         "openapi": "3.1.0",
         "info": {"title": "curveproof", "version": RELEASE},
         "paths": paths,
-        "security": [{}, {"token": []}],
+        "security": [{}, {"token": []}],  # the empty one says that the token is optional
         "components": {"schemas": schemas["$defs"], "securitySchemes": {"token": token}},
     }
 

@@ -1,4 +1,4 @@
-"""Conformance runs."""
+"""The routes that submit conformance runs, follow them, and give their reports."""
 
 from flask import Response, render_template, url_for
 from pydantic import BaseModel, Field
@@ -9,21 +9,23 @@ from curveproof.conformance.report.model import Report
 from curveproof.service.errors import ConflictError
 from curveproof.service.runs import Run, RunPage, Submission
 from curveproof.service.web.api import as_json, read_json, route
-from curveproof.service.web.guards import require_token
+from curveproof.service.web.guards.token import require_token
 from curveproof.service.web.state import service
 
 BADGE_COLOURS = {"pass": "#1a7f37", "fail": "#cf222e", "error": "#9a6700"}
+GREY = "#59636e"
 
 
 class PageQuery(BaseModel):
     limit: int = Field(50, ge=1, le=500)
-    before: int = Field(2**53, ge=0, le=2**53, description="The `next` of the page before.")
+    before: int = Field(2**53, ge=0, le=2**53, description="The `next` of the previous page.")
 
 
 def _report(run_id: str) -> Report:
     run = service().runs.get(run_id)
     if run.report is None:
-        raise ConflictError(f"the run has no report: {run.error or f'it is {run.status}'}")
+        reason = run.error or f"it is {run.status}"
+        raise ConflictError(f"the run has no report: {reason}")
     return run.report
 
 
@@ -48,8 +50,10 @@ def get_run(run_id: str) -> Response:
     """A run's status and progress, and its report when there is one."""
     run = service().runs.get(run_id)
     document = run.model_dump(mode="json", exclude={"report"})
-    # As in a report's own file, what a case does not have is left out.
-    document["report"] = run.report and run.report.model_dump(mode="json", exclude_none=True)
+    document["report"] = None
+    if run.report:
+        # The run's own null fields are sent. The report's are left out, as in its file.
+        document["report"] = run.report.model_dump(mode="json", exclude_none=True)
     return Response(to_json(document), mimetype="application/json")
 
 
@@ -83,5 +87,6 @@ def badge(run_id: str) -> Response:
     """A badge with the run's verdict, or with its status until there is one."""
     run = service().runs.get(run_id)
     word = run.verdict or run.status
-    image = render_template("badge.svg", word=word, colour=BADGE_COLOURS.get(word, "#59636e"))
+    colour = BADGE_COLOURS.get(word, GREY)
+    image = render_template("badge.svg", word=word, colour=colour)
     return Response(image, mimetype="image/svg+xml", headers={"Cache-Control": "no-cache"})

@@ -1,4 +1,4 @@
-"""Routes about the service itself."""
+"""The routes about the service itself."""
 
 from typing import Literal
 

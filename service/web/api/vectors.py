@@ -1,4 +1,4 @@
-"""Downloading vectors, and having them checked."""
+"""The routes that download vector files and validate uploaded ones."""
 
 from contextlib import ExitStack
 from hashlib import sha256
@@ -12,7 +12,7 @@ from curveproof.engine.curves import Curve
 from curveproof.engine.errors import NotFoundError
 from curveproof.service.runs import Name
 from curveproof.service.web.api import route
-from curveproof.service.web.guards import (
+from curveproof.service.web.guards.limits import (
     body_chunks,
     count_against_rate_limit,
     drop_client_if_it_stalls,
@@ -31,7 +31,7 @@ from curveproof.vectors.validation import Validation
 
 
 class FileQuery(BaseModel):
-    seed: Name = Field("0", description="Any text. It refreshes every free choice.")
+    seed: Name = Field("0", description="Any text. Another seed gives other random inputs.")
     format: Name = Field("json", description=f"One of: {', '.join(FORMATS)}.")
     policy: list[Name] = Field([], description="Policies that change verdicts.")
 
@@ -47,7 +47,7 @@ class BundleQuery(FileQuery):
         """The files by name, in the catalogue's order however the query lists them."""
         form = find_format(self.format)
         named = {find_curve(name) for name in self.curve}
-        curves = [curve for curve in all_curves() if curve in named or not named]
+        curves = [curve for curve in all_curves() if curve in named] if named else all_curves()
         return {
             form.file_name(curve, op): self.key(curve, op)
             for curve, op in select_suites(curves, self.op)
@@ -72,17 +72,18 @@ def formats_of(curve: Curve, op: str) -> list[str]:
 
 
 def fetch_file(key: FileKey, gzipped: bool = False) -> Download:
+    """A vector file for the current request. A fresh one counts against the rate limit."""
     if key.fresh:
         count_against_rate_limit()
     return service().downloads.get(key, gzipped)
 
 
-def _as_download(response: Response, name: str, tag: str) -> Response:
-    response.set_etag(tag)
+def _mark_as_download(response: Response, name: str, etag: str) -> None:
+    """Adds a download's headers. The status becomes 304 if the client has this ETag already."""
+    response.set_etag(etag)
     response.headers.set("Content-Disposition", "attachment", filename=name)
     response.cache_control.no_cache = True  # a new release changes the file at the same URL
     response.make_conditional(request)
-    return response
 
 
 @route("GET /api/v1/vectors", Index)
@@ -119,7 +120,7 @@ def vector_file(curve: str, op: str, query: FileQuery) -> Response:
     if gzipped:
         response.content_encoding = "gzip"
         etag += "-gz"
-    _as_download(response, form.file_name(found, op), etag)
+    _mark_as_download(response, form.file_name(found, op), etag)
     return response if key.fresh else repeatable(response)
 
 
@@ -138,9 +139,10 @@ def vector_bundle(query: BundleQuery) -> Response:
     downloads = service().downloads
     contents = ((name, downloads.wait_for(key)) for name, key in files.items())
     response = Response(bundle(contents), mimetype="application/gzip")
-    response.implicit_sequence_conversion = False  # or the ETag check would build it all first
+    # Otherwise Werkzeug would build the whole archive first, to find its length.
+    response.implicit_sequence_conversion = False
     etag = sha256(ascii((RELEASE, CODE_DIGEST, files)).encode()).hexdigest()
-    _as_download(response, "curveproof-vectors.tar.gz", etag)
+    _mark_as_download(response, "curveproof-vectors.tar.gz", etag)
     drop_client_if_it_stalls()
     # This comes last: after an error, nothing would close the response and end the admission.
     admission = ExitStack()
@@ -155,4 +157,5 @@ def validate() -> Validation:
 
     The body is the file itself: ours, Wycheproof's, or NIST CAVP text.
     """
-    return service().uploads.validate(body_chunks(service().settings.max_upload_mb << 20))
+    limit = service().settings.max_upload_mb << 20
+    return service().uploads.validate(body_chunks(limit))

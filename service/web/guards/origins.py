@@ -11,7 +11,7 @@ from curveproof.service.addresses import is_loopback_name
 from curveproof.service.settings import Settings
 
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
-# Nobody can register a name under these in the public DNS. Kubernetes uses the last.
+# Nobody can register a name under these in the public DNS. Kubernetes uses .svc.
 PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".home.arpa", ".svc")
 
 
@@ -53,7 +53,7 @@ def _may_be_registered(name: str) -> bool:
 
 
 def _comes_from_another_site(settings: Settings) -> bool:
-    """Told by headers that a page cannot forge. Clients other than browsers send none of them."""
+    """Goes by headers that a page cannot forge, and that only browsers send."""
     site = request.headers.get("Sec-Fetch-Site")
     if site == "same-origin" and settings.public:
         return False  # the proxy may have changed Host, so Origin cannot be compared with it

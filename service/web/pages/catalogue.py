@@ -1,6 +1,7 @@
-"""Curves, and the cases of their suites."""
+"""The pages that list the curves, show one, and show the cases of a suite."""
 
 from collections import Counter
+from math import ceil
 
 from flask import render_template, request
 
@@ -16,16 +17,18 @@ from curveproof.vectors.operations import find_operation, operations_on
 CASES_PER_PAGE = 50
 
 
-def _searchable(curve: Curve) -> str:
+def _matches(curve: Curve, search: str) -> bool:
+    """Whether each word of the search is somewhere in the curve's names, kind or sizes."""
     bits = f"{curve.field.p.bit_length()} {curve.order.bit_length()}"
-    words = (curve.name, *curve.aliases, curve.model, curve.family, curve.oid or "", bits)
-    return " ".join(words).lower()
+    facts = (curve.name, *curve.aliases, curve.model, curve.family, curve.oid or "", bits)
+    text = " ".join(facts).lower()
+    return all(word in text for word in search.lower().split())
 
 
 @blueprint.get("/")
 def catalogue() -> str:
-    words = request.args.get("q", "").lower().split()
-    curves = [curve for curve in all_curves() if all(w in _searchable(curve) for w in words)]
+    search = request.args.get("q", "")
+    curves = [curve for curve in all_curves() if _matches(curve, search)]
     return render_template("catalogue.html", curves=curves)
 
 
@@ -42,10 +45,16 @@ def suite_page(name: str, op: str) -> str:
     key = read_query(FileQuery).key(curve, find_operation(curve, op).name)
     download = fetch_file(key._replace(format="json"))
     suite = VectorFile.model_validate_json(download.body)
-    flag, text = request.args.get("flag"), request.args.get("q", "").strip().lower()
-    cases = [c for c in suite.tests if (not flag or flag in c.flags) and text in c.id.lower()]
-    pages = max(1, -(-len(cases) // CASES_PER_PAGE))
-    page = min(max(request.args.get("page", 1, int), 1), pages)
+
+    text = request.args.get("q", "").strip().lower()
+    cases = [case for case in suite.tests if text in case.id.lower()]
+    if flag := request.args.get("flag"):
+        cases = [case for case in cases if flag in case.flags]
+
+    pages = max(1, ceil(len(cases) / CASES_PER_PAGE))
+    asked_page = request.args.get("page", default=1, type=int)
+    page = min(max(asked_page, 1), pages)
+    first = (page - 1) * CASES_PER_PAGE
     return render_template(
         "suite.html",
         curve=curve,
@@ -53,7 +62,7 @@ def suite_page(name: str, op: str) -> str:
         formats=formats_of(curve, op),
         flags=Counter(flag for case in suite.tests for flag in case.flags),
         matching=len(cases),
-        cases=cases[(page - 1) * CASES_PER_PAGE : page * CASES_PER_PAGE],
+        cases=cases[first : first + CASES_PER_PAGE],
         page=page,
         pages=pages,
     )

@@ -1,4 +1,7 @@
-"""Validating a file and submitting an endpoint. A refused form comes back filled in."""
+"""The pages that validate a file, submit an endpoint and follow its run.
+
+A refused form comes back filled in, with the reason.
+"""
 
 from functools import partial
 
@@ -9,7 +12,7 @@ from werkzeug import Response as Redirect
 from curveproof.conformance.report.forms.html import REPORT_CSS, report_fragment
 from curveproof.engine.errors import CurveproofError
 from curveproof.service.runs import Submission
-from curveproof.service.web.guards import CHUNK_BYTES
+from curveproof.service.web.guards.limits import CHUNK_BYTES
 from curveproof.service.web.pages import blueprint
 from curveproof.service.web.problems import describe
 from curveproof.service.web.state import service
@@ -17,6 +20,7 @@ from curveproof.vectors.judging.policies import POLICY_NAMES
 
 
 def _form(template: str, error: Exception | None = None, **values: object) -> Response:
+    """Renders a page that has a form. With an error, the page shows it and takes its status."""
     problem = describe(error) if error else None
     needs_token = service().settings.token is not None
     page = render_template(template, problem=problem, needs_token=needs_token, **values)
@@ -36,14 +40,23 @@ def validate_page() -> Response:
     return _form("validate.html", name=upload.filename, result=result)
 
 
+def _parse_headers(text: str) -> dict[str, str]:
+    headers = {}
+    for line in text.splitlines():
+        if not line.strip():
+            continue
+        name, colon, value = line.partition(":")
+        if not colon:
+            raise CurveproofError("write each header on its own line, as `Name: value`")
+        headers[name.strip()] = value.strip()
+    return headers
+
+
 def _submission() -> Submission:
     form = request.form
-    lines = [line.partition(":") for line in form.get("headers", "").splitlines() if line.strip()]
-    if not all(colon for _, colon, _ in lines):
-        raise CurveproofError("write each header on its own line, as `Name: value`")
     return Submission(
         endpoint=form.get("endpoint", ""),
-        headers={name.strip(): value.strip() for name, _, value in lines},
+        headers=_parse_headers(form.get("headers", "")),
         curves=form.get("curves", "").replace(",", " ").split(),
         ops=form.get("ops", "").replace(",", " ").split(),
         seed=form.get("seed") or "0",
@@ -56,15 +69,17 @@ def check_page() -> Response | Redirect:
     if request.method != "POST":
         return _form("check.html", policies=POLICY_NAMES)
     try:
-        return redirect(url_for(".run_page", run_id=service().submit(_submission()).id), 303)
+        run = service().submit(_submission())
     except (CurveproofError, ValidationError) as error:
         return _form("check.html", error, policies=POLICY_NAMES)
+    return redirect(url_for(".run_page", run_id=run.id), 303)
 
 
 @blueprint.get("/runs/<run_id>")
 def run_page(run_id: str) -> Response:
     run = service().runs.get(run_id)
-    return _form("run.html", run=run, report=run.report and report_fragment(run.report))
+    report = report_fragment(run.report) if run.report else None
+    return _form("run.html", run=run, report=report)
 
 
 @blueprint.post("/runs/<run_id>/cancel")

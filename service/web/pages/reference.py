@@ -1,4 +1,4 @@
-"""The libsodium comparison and the API's documentation."""
+"""The pages that show the libsodium comparison and document the API."""
 
 from flask import render_template
 
