@@ -2,7 +2,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.service.harness import Gate, RunningService, endpoint
+from tests.service.harness import PausedEndpoint, RunningService, endpoint
 
 
 @pytest.fixture(scope="session")
@@ -14,23 +14,37 @@ def shared(tmp_path_factory):
 
 @pytest.fixture
 def cleanup():
+    """An ExitStack that is closed when the test ends."""
     with ExitStack() as stack:
         yield stack
 
 
 @pytest.fixture
 def start(tmp_path, cleanup):
-    return lambda **settings: cleanup.enter_context(closing(RunningService(tmp_path, **settings)))
+    """Starts a service of the test's own, with the given settings."""
+
+    def start(**settings):
+        service = RunningService(tmp_path, **settings)
+        cleanup.callback(service.close)
+        return service
+
+    return start
 
 
 @pytest.fixture
 def serve(cleanup):
-    return lambda *args, **options: cleanup.enter_context(endpoint(*args, **options))
+    """Starts a mock endpoint. It takes the arguments of `endpoint`."""
+
+    def serve(*args, **options):
+        return cleanup.enter_context(endpoint(*args, **options))
+
+    return serve
 
 
 @pytest.fixture
-def gate(serve):
-    gate = Gate()
-    gate.url = serve(gate).url
-    yield gate
-    gate.opened.set()
+def paused(serve):
+    """A PausedEndpoint that is being served at its `url`."""
+    paused = PausedEndpoint()
+    paused.url = serve(paused).url
+    yield paused
+    paused.resumed.set()

@@ -23,6 +23,7 @@ def free_port():
 
 
 def wait_for(condition, seconds=120):
+    """Calls `condition` until it gives a true value, and returns that."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited too long"
@@ -31,6 +32,8 @@ def wait_for(condition, seconds=120):
 
 
 def gone(processes):
+    """Waits until all these processes have ended."""
+
     def alive(process):
         with suppress(psutil.NoSuchProcess):
             return process.status() != psutil.STATUS_ZOMBIE
@@ -47,7 +50,9 @@ class RunningService:
         self.launcher = launcher
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.environment = {f"CURVEPROOF_{k.upper()}": str(v) for k, v in settings.items()}
+        self.environment = {
+            f"CURVEPROOF_{name.upper()}": str(value) for name, value in settings.items()
+        }
         self.http = httpx2.Client(base_url=self.url, timeout=120, trust_env=False)
         self.start()
 
@@ -75,6 +80,7 @@ class RunningService:
             return self.http.get("/healthz").is_success
 
     def descendants(self):
+        """The web process comes first. `self.process` is gunicorn's supervisor."""
         return psutil.Process(self.process.pid).children(recursive=True)
 
     def workers(self):
@@ -114,6 +120,7 @@ class RunningService:
         return self.http.get(f"/api/v1/runs/{run_id}").json()
 
     def ended(self, run_id):
+        """Waits for the run to end, and returns it."""
         wait_for(lambda: self.run(run_id)["status"] not in ("queued", "running"))
         return self.run(run_id)
 
@@ -128,13 +135,14 @@ def _x25519(private, public):
 
 
 def right(request):
+    """Answers a request of the adapter protocol with libsodium's X25519."""
     if request["op"] == "hello":
         return {"name": "mock", "version": "1", "supports": {"X25519": ["xdh"]}}
     return {"results": [_x25519(**case) for case in request["cases"]]}
 
 
 def wrong(request):
-    """Gives its secrets in the wrong byte order."""
+    """Like `right`, but gives shared secrets in the wrong byte order."""
     reply = right(request)
     for result in reply.get("results", ()):
         if "out" in result:
@@ -142,22 +150,26 @@ def wrong(request):
     return reply
 
 
-class Gate:
-    """A right implementation that holds every batch until it is opened."""
+class PausedEndpoint:
+    """Answers like `right`, but answers no batch of cases until `resumed` is set."""
 
     def __init__(self):
-        self.reached, self.opened = threading.Event(), threading.Event()
+        self.got_a_batch = threading.Event()
+        self.resumed = threading.Event()
 
     def __call__(self, request):
         if request["op"] != "hello":
-            self.reached.set()
-            self.opened.wait(120)
+            self.got_a_batch.set()
+            self.resumed.wait(120)
         return right(request)
 
 
 @contextmanager
 def endpoint(answer, status=200, headers=()):
-    """Yields the server, with its `url` and the headers that it has `seen`."""
+    """Serves `answer` over HTTP, with this status and these headers on every reply.
+
+    Yields the server. It has a `url`, and `seen` lists the headers of each request that it got.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -175,7 +187,8 @@ def endpoint(answer, status=200, headers=()):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url, server.seen = f"http://127.0.0.1:{server.server_port}/", []
+        server.url = f"http://127.0.0.1:{server.server_port}/"
+        server.seen = []
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield server
         server.shutdown()

@@ -8,16 +8,23 @@ from curveproof.service.addresses import AddressRules, server_of
 PUBLIC = ["93.184.216.34", "2606:4700::1111", "::ffff:93.184.216.34"]
 LOOPBACK = ["127.0.0.1", "127.8.9.1", "::1", "::ffff:127.0.0.1"]
 LINK_LOCAL = ["169.254.169.254", "::ffff:169.254.169.254", "fe80::1", "fe80::1%eth0"]
-INTERNAL = [
-    *("10.0.0.1", "172.16.0.1", "192.168.1.1", "100.100.100.200", "192.0.0.192", "fd00:ec2::254"),
-    *("::ffff:10.0.0.1", "::10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::", "2001::a00:1", "fec0::1"),
-    *("0.0.0.0", "::", "224.0.0.1", "ff0e::1", "255.255.255.255", "240.0.0.1"),
+PRIVATE = ["10.0.0.1", "172.16.0.1", "192.168.1.1", "fec0::1"]
+PRIVATE_AS_IPV6 = ["::ffff:10.0.0.1", "::10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::", "2001::a00:1"]
+METADATA = ["168.63.129.16", "100.100.100.200", "192.0.0.192", "fd00:ec2::254", "fd20:ce::254"]
+METADATA_SPELLED_OTHERWISE = [
+    "::ffff:168.63.129.16",
+    "::100.100.100.200",
+    "64:ff9b::169.254.169.254",
+    "2002:a9fe:a9fe::1",
+    "fd00:ec2::254%eth0",
 ]
+NOT_ONE_HOST = ["0.0.0.0", "::", "224.0.0.1", "ff0e::1", "255.255.255.255", "240.0.0.1"]
+ALL = PUBLIC + LOOPBACK + LINK_LOCAL + PRIVATE + PRIVATE_AS_IPV6 + METADATA + NOT_ONE_HOST
 
 
 def permitted(allow_list, loopback, host="name"):
     rules = AddressRules.parse(allow_list, loopback)
-    return [a for a in PUBLIC + LOOPBACK + LINK_LOCAL + INTERNAL if rules.permits(host, a)]
+    return [address for address in ALL if rules.permits(host, address)]
 
 
 def test_with_no_allow_list():
@@ -36,25 +43,20 @@ def test_a_listed_name_is_matched_whole():
 
 @pytest.mark.parametrize("loopback", [True, False])
 def test_link_local_needs_an_entry_of_its_own(loopback):
-    assert not set(permitted("name 0.0.0.0/0 ::/0", loopback)) & set(LINK_LOCAL)
-    assert set(permitted("169.254.169.254", loopback)) & set(LINK_LOCAL) == set(LINK_LOCAL[:2])
+    assert set(permitted("name 0.0.0.0/0 ::/0", loopback)).isdisjoint(LINK_LOCAL)
+    opened = [
+        address for address in permitted("169.254.169.254", loopback) if address in LINK_LOCAL
+    ]
+    assert opened == ["169.254.169.254", "::ffff:169.254.169.254"]
 
 
-@pytest.mark.parametrize(
-    "address",
-    [
-        *("168.63.129.16", "100.100.100.200", "192.0.0.192", "fd00:ec2::254", "fd20:ce::254"),
-        # The same places, written as IPv6 or with a zone.
-        *("::ffff:168.63.129.16", "64:ff9b::169.254.169.254", "2002:a9fe:a9fe::1"),
-        *("::100.100.100.200", "fd00:ec2::254%eth0"),
-    ],
-)
+@pytest.mark.parametrize("address", METADATA + METADATA_SPELLED_OTHERWISE)
 @pytest.mark.parametrize("allow_list", ["", "name", "0.0.0.0/0 ::/0", "100.64.0.0/10 fd00::/8"])
 def test_no_name_or_wide_network_opens_cloud_metadata(address, allow_list):
     assert not AddressRules.parse(allow_list, loopback=True).permits("name", address)
 
 
-@pytest.mark.parametrize("address", ["168.63.129.16", "100.100.100.200", "fd00:ec2::254"])
+@pytest.mark.parametrize("address", METADATA)
 def test_a_metadata_address_can_be_listed_by_itself(address):
     assert AddressRules.parse(address, loopback=False).permits("name", address)
 

@@ -51,15 +51,15 @@ def test_work_may_use_every_processor(start):
 
 def test_validation_names_the_wrong_case(shared, tmp_path):
     file = shared.http.get(FILE).json()
-    verdict = shared.http.post("/api/v1/validate", content=json.dumps(file).encode("utf-16")).json()
+    utf16 = json.dumps(file).encode("utf-16")  # as PowerShell would save it
+    verdict = shared.http.post("/api/v1/validate", content=utf16).json()
     assert (verdict["ok"], verdict["checked"]) == (True, len(file["tests"]))
 
     file["tests"][0]["out"] = file["tests"][1]["out"]
     verdict = shared.http.post("/api/v1/validate", json=file).json()
     assert not verdict["ok"]
-    assert [(m["id"], m["field"]) for m in verdict["mismatches"]] == [
-        (file["tests"][0]["id"], "out")
-    ]
+    [mismatch] = verdict["mismatches"]
+    assert (mismatch["id"], mismatch["field"]) == (file["tests"][0]["id"], "out")
     (tmp_path / "file").write_text(json.dumps(file))
     assert curveproof("validate", tmp_path / "file").returncode == 1
 
@@ -78,9 +78,8 @@ def test_a_bundle_is_reproducible_and_matches_its_manifest(shared):
 
 
 def test_the_catalogue_and_the_index(shared):
-    assert shared.http.get("/api/v1/curves").json() == json.loads(
-        curveproof("curves", "--json").stdout
-    )
+    printed = json.loads(curveproof("curves", "--json").stdout)
+    assert shared.http.get("/api/v1/curves").json() == printed
     assert shared.http.get("/api/v1/curves/x25519").json()["A"] == hex(486662)
     urls = [suite["url"] for suite in shared.http.get("/api/v1/vectors").json()["suites"]]
     assert "/api/v1/vectors/curve25519/xdh" in urls

@@ -1,4 +1,4 @@
-"""Runs outlive processes, disks and releases."""
+"""Runs survive killed processes and restarts, and a failing database is reported."""
 
 import shutil
 import sqlite3
@@ -22,43 +22,45 @@ SUBMISSION = Submission(endpoint="http://127.0.0.1:9/")  # stored, and never cal
 
 
 @pytest.fixture
-def idle(tmp_path):
-    """A service whose dispatcher never starts."""
+def unstarted(tmp_path):
+    """A service in this process. Its runs stay queued until the test calls `start`."""
     migrate(tmp_path / FILE_NAME)
     service = Service(Settings(data=tmp_path))
     yield service
     service.database.close()
 
 
-@pytest.mark.parametrize("victim", ["everything", "supervisor", "web process", "run's process"])
-def test_a_run_finishes_after_kill_9(start, gate, victim):
+@pytest.mark.parametrize("killed", ["everything", "supervisor", "web process", "run's process"])
+def test_a_run_finishes_after_kill_9(start, paused, killed):
     service = start()
-    run_id = service.submit(gate.url)
-    assert gate.reached.wait(60)
-    web, *helpers = service.descendants()
-    if victim == "everything":
+    run_id = service.submit(paused.url)
+    assert paused.got_a_batch.wait(60)
+    web, *children = service.descendants()
+    if killed == "everything":
         service.kill()
-    elif victim == "supervisor":
+    elif killed == "supervisor":
         service.process.kill()
         service.process.wait()
+    elif killed == "web process":
+        web.kill()
     else:
-        for process in [web] if victim == "web process" else helpers:
+        for process in children:
             process.kill()
-    gone(helpers)
-    if victim in ("everything", "supervisor"):
+    gone(children)
+    if killed in ("everything", "supervisor"):
         gone([web])
         service.start()
-    gate.opened.set()
+    paused.resumed.set()
     wait_for(service.healthy)
     assert service.ended(run_id)["verdict"] == "pass"
 
 
-def test_a_run_that_keeps_crashing_ends_as_an_error(start, gate):
+def test_a_run_that_keeps_crashing_ends_as_an_error(start, paused):
     service = start()
-    run_id = service.submit(gate.url)
+    run_id = service.submit(paused.url)
     for _ in range(3):
-        assert gate.reached.wait(60)
-        gate.reached.clear()
+        assert paused.got_a_batch.wait(60)
+        paused.got_a_batch.clear()
         [process] = service.workers()
         process.kill()
     run = service.ended(run_id)
@@ -66,29 +68,29 @@ def test_a_run_that_keeps_crashing_ends_as_an_error(start, gate):
     assert "crashed 3 times; its last process was killed by signal 9" in run["error"]
 
 
-def test_a_run_that_keeps_crashing_the_service_is_given_up(idle, monkeypatch):
-    queue = RunQueue(idle.database, 1)
-    run = idle.runs.add(SUBMISSION)
+def test_a_run_that_keeps_crashing_the_service_is_given_up(unstarted, monkeypatch):
+    queue = RunQueue(unstarted.database, per_server=1)
+    run = unstarted.runs.add(SUBMISSION)
     for _ in range(50):
         queue.release(queue.claim())  # as on SIGTERM, which does not count
     monkeypatch.setattr("curveproof.service.storage.queue.LEASE_SECONDS", 0)
     assert [queue.claim().attempt for _ in range(20)] == list(range(1, 21))
-    idle.start()
-    error = wait_for(lambda: idle.runs.get(run.id).error)
-    idle.stop()
+    unstarted.start()
+    error = wait_for(lambda: unstarted.runs.get(run.id).error)
+    unstarted.stop()
     assert "interrupted 20 times" in error
 
 
 @pytest.mark.parametrize("damage", ["header", "last page", "emptied", "removed"])
-def test_the_health_check_sees_a_damaged_database(idle, damage):
+def test_the_health_check_sees_a_damaged_database(unstarted, damage):
     padded = SUBMISSION.model_copy(update={"headers": {"X-Padding": "x" * 1000}})
     for _ in range(20):
-        idle.runs.add(padded)
-    idle.database.close()
-    client = create_app(idle).test_client()
+        unstarted.runs.add(padded)
+    unstarted.database.close()
+    client = create_app(unstarted).test_client()
     assert client.get("/healthz").status_code == 200
 
-    path = idle.database.path
+    path = unstarted.database.path
     sound = path.read_bytes()
     if damage == "removed":
         path.unlink()
@@ -101,12 +103,12 @@ def test_the_health_check_sees_a_damaged_database(idle, damage):
     assert client.get("/api/v1/runs").status_code == 503
 
 
-def test_sigterm_ends_cleanly_and_keeps_everything(start, serve, gate):
+def test_sigterm_ends_cleanly_and_keeps_everything(start, serve, paused):
     service = start()
     finished = service.ended(service.submit(serve(right).url))
     assert service.http.get("/api/v1/vectors/P-256/double").is_success
-    interrupted = service.submit(gate.url)
-    assert gate.reached.wait(60)
+    interrupted = service.submit(paused.url)
+    assert paused.got_a_batch.wait(60)
     processes = service.descendants()
     service.process.terminate()
     assert service.process.wait(60) == 0
@@ -115,48 +117,53 @@ def test_sigterm_ends_cleanly_and_keeps_everything(start, serve, gate):
     with closing(sqlite3.connect(service.data / FILE_NAME)) as database:
         statuses = database.execute("SELECT status FROM runs ORDER BY number").fetchall()
     assert statuses == [("done",), ("queued",)]
-    gate.opened.set()
+    paused.resumed.set()
     service.start()
     assert service.run(finished["id"]) == finished
     assert service.ended(interrupted)["verdict"] == "pass"
 
 
-def test_an_attempt_that_outlived_its_lease_cannot_write(idle, monkeypatch):
-    queue, run = RunQueue(idle.database, 1), idle.runs.add(SUBMISSION)
-    paused = queue.claim()
+def test_an_attempt_that_outlived_its_lease_cannot_write(unstarted, monkeypatch):
+    queue = RunQueue(unstarted.database, per_server=1)
+    run = unstarted.runs.add(SUBMISSION)
+    stale = queue.claim()
     assert queue.claim() is None
     later = time.time() + 60
     monkeypatch.setattr(time, "time", lambda: later)
     current = queue.claim()
-    assert not queue.renew(paused, 1, 2)
-    queue.fail(paused, "stale")
+    assert not queue.renew(stale, 1, 2)
+    queue.fail(stale, "stale")
     queue.fail(current, "current")
-    assert idle.runs.get(run.id).error == "current"
+    assert unstarted.runs.get(run.id).error == "current"
 
 
-def test_a_full_disk_is_explained_and_harms_nothing(idle, serve):
-    kept = idle.runs.add(SUBMISSION)
-    # SQLite gives the same error at its page limit as on a full disk.
-    with idle.database.read() as connection:
-        event.listen(
-            connection.engine, "checkout", lambda c, *_: c.execute("PRAGMA max_page_count=1")
-        )
-    client = create_app(idle).test_client()
+def test_a_full_disk_is_explained_and_harms_nothing(unstarted, serve):
+    kept = unstarted.runs.add(SUBMISSION)
+
+    def forbid_growth(connection, *_):
+        connection.execute("PRAGMA max_page_count=1")  # gives the same error as a full disk
+
+    with unstarted.database.read() as connection:
+        event.listen(connection.engine, "checkout", forbid_growth)
+    client = create_app(unstarted).test_client()
     body = {"endpoint": serve(right).url, "headers": {"X-Padding": "x" * 50_000}}
     reply = client.post("/api/v1/runs", json=body)
     assert reply.status_code == 507
     assert "disk is full" in reply.json["detail"]
-    assert [run.id for run in idle.runs.page(None, 9).runs] == [kept.id]
+    assert [run.id for run in unstarted.runs.page(before=None, limit=9).runs] == [kept.id]
 
 
-def test_retention_takes_only_old_finished_runs(idle, monkeypatch):
-    old, unfinished, recent = (idle.runs.add(SUBMISSION).id for _ in range(3))
-    idle.runs.cancel(old)
+def test_retention_takes_only_old_finished_runs(unstarted, monkeypatch):
+    old, unfinished, recent = (unstarted.runs.add(SUBMISSION).id for _ in range(3))
+    unstarted.runs.cancel(old)
     later = time.time() + 3 * 86400
     monkeypatch.setattr(time, "time", lambda: later)
-    idle.runs.cancel(recent)
-    idle.runs.delete_older_than(2)
-    assert [run.id for run in idle.runs.page(None, 9).runs] == [recent, unfinished]
+    unstarted.runs.cancel(recent)
+    unstarted.runs.delete_older_than(2)
+    assert [run.id for run in unstarted.runs.page(before=None, limit=9).runs] == [
+        recent,
+        unfinished,
+    ]
 
 
 def test_retention_is_off_unless_set(start, serve):

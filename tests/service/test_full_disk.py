@@ -90,9 +90,9 @@ def test_deleting_runs_frees_a_full_disk(disk, run_ids, start, serve, restart):
     assert service.ended(service.submit(body["endpoint"]))["verdict"] == "pass"
 
 
-def test_a_run_can_be_cancelled_on_a_full_disk(disk, start, gate):
+def test_a_run_can_be_cancelled_on_a_full_disk(disk, start, paused):
     service = start(launcher=disk.launcher)
-    run_id = service.submit(gate.url)
-    assert gate.reached.wait(60)
+    run_id = service.submit(paused.url)
+    assert paused.got_a_batch.wait(60)
     disk.fill()
     assert service.http.post(f"/api/v1/runs/{run_id}/cancel").json()["status"] == "cancelled"

@@ -1,4 +1,4 @@
-"""The API against its own description."""
+"""The API behaves as its OpenAPI description says."""
 
 import pytest
 import schemathesis
@@ -39,10 +39,13 @@ def test_generated_requests_get_described_replies(shared, serve, route):
     real = {"curve": "P-256", "name": "P-256", "op": "double"}
     if "run_id" in path:
         real["run_id"] = shared.ended(shared.submit(serve(wrong).url))["id"]
-    modes = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
+    modes = [schemathesis.GenerationMode.POSITIVE]
+    if route.query or route.body:  # only these can be made invalid
+        modes.append(schemathesis.GenerationMode.NEGATIVE)
+    cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in modes])
 
     @settings(max_examples=40, suppress_health_check=list(HealthCheck))
-    @given(st.one_of(modes if route.query or route.body else modes[:1]), st.booleans())
+    @given(cases, st.booleans())
     def exercise(case, use_real_names):
         if use_real_names:
             case.path_parameters = {name: real[name] for name in case.path_parameters or ()}

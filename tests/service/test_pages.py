@@ -1,4 +1,7 @@
-"""The pages in a real browser, at a phone's width. CURVEPROOF_SCREENSHOTS names a folder."""
+"""The pages in a real browser, at a phone's width.
+
+To keep a picture of each page, set CURVEPROOF_SCREENSHOTS to a folder.
+"""
 
 import os
 import re
@@ -15,6 +18,8 @@ from tests.support import needs
 pytestmark = [pytest.mark.slow, needs("chromium", "chromedriver")]
 
 MARKUP = "<img src=x onerror=alert(1)>"
+# The browser logs the status of a refused form as an error. The tests expect those.
+REFUSED_FORM = re.compile(r"/(check|validate) - .* 4\d\d ")
 
 
 @pytest.fixture(scope="module")
@@ -48,22 +53,20 @@ def tab_to(browser, name):
     pytest.fail(f"the keyboard does not reach {name}")
 
 
-def inspect(browser, name):
-    """The page fits the screen, loads cleanly, and labels its controls."""
+def check_page(browser, name):
+    """Asserts that the page fits the screen, loads cleanly, and labels its controls."""
     if folder := os.environ.get("CURVEPROOF_SCREENSHOTS"):
         browser.save_screenshot(f"{folder}/{name}.png")
     assert browser.execute_script("return document.documentElement.scrollWidth") <= 375
     errors = [entry["message"] for entry in browser.get_log("browser")]
-    assert [
-        error for error in errors if not re.search(r"/(check|validate) - .* 4\d\d ", error)
-    ] == []
+    assert [error for error in errors if not REFUSED_FORM.search(error)] == []
     controls = browser.find_elements(By.CSS_SELECTOR, "input:not([type=hidden]), select, textarea")
     assert all(control.accessible_name for control in controls)
 
 
 def test_from_search_to_a_case_by_keyboard(browser, shared):
     browser.get(shared.url)
-    inspect(browser, "catalogue")
+    check_page(browser, "catalogue")
     tab_to(browser, "Search")
     press(browser, "prime256", Keys.ENTER)
     wait_for(lambda: "1 curve\n" in text(browser))
@@ -71,7 +74,7 @@ def test_from_search_to_a_case_by_keyboard(browser, shared):
     press(browser, Keys.ENTER)
     wait_for(lambda: "Audited properties" in text(browser))
     assert "FIPS 186" in text(browser)
-    inspect(browser, "curve")
+    check_page(browser, "curve")
 
     browser.find_element(By.LINK_TEXT, "ecdh").click()
     browser.find_element(By.ID, "flag").send_keys("off-curve", Keys.TAB, Keys.ENTER)
@@ -80,7 +83,7 @@ def test_from_search_to_a_case_by_keyboard(browser, shared):
     assert cards
     assert all(card.startswith("invalid") and "off-curve: " in card for card in cards)
     browser.find_element(By.TAG_NAME, "summary").click()
-    inspect(browser, "suite")
+    check_page(browser, "suite")
 
 
 def test_validating_a_file(browser, shared, tmp_path):
@@ -96,18 +99,18 @@ def test_validating_a_file(browser, shared, tmp_path):
         browser.find_element(By.ID, "file").send_keys(str(file))
         browser.find_element(By.TAG_NAME, "button").click()
         assert said in wait_for(lambda: browser.find_elements(By.CLASS_NAME, "notice"))[0].text
-        inspect(browser, "validate")
+        check_page(browser, "validate")
 
 
-def test_submitting_with_live_progress(browser, shared, gate):
+def test_submitting_with_live_progress(browser, shared, paused):
     browser.get(f"{shared.url}/check")
-    browser.find_element(By.ID, "endpoint").send_keys(gate.url, Keys.TAB, "X2551", Keys.ENTER)
+    browser.find_element(By.ID, "endpoint").send_keys(paused.url, Keys.TAB, "X2551", Keys.ENTER)
     wait_for(lambda: "did you mean" in text(browser))
-    inspect(browser, "check")
+    check_page(browser, "check")
     browser.find_element(By.ID, "curves").send_keys(Keys.END, "9", Keys.ENTER)
     wait_for(lambda: "running: 0 of" in text(browser))
-    inspect(browser, "progress")
-    gate.opened.set()
+    check_page(browser, "progress")
+    paused.resumed.set()
     assert wait_for(lambda: "pass" in text(browser).lower())
 
 
@@ -120,11 +123,11 @@ def test_a_failing_report_keeps_markup_as_text(browser, shared, serve):
     assert MARKUP in text(browser)
     assert "--case" in text(browser)
     assert browser.find_elements(By.TAG_NAME, "img") == []
-    inspect(browser, "report")
+    check_page(browser, "report")
 
 
 @pytest.mark.parametrize(("page", "said"), [("libsodium", "agree"), ("docs", "/api/v1/validate")])
 def test_reference_pages(browser, shared, page, said):
     browser.get(f"{shared.url}/{page}")
     assert said in text(browser)
-    inspect(browser, page)
+    check_page(browser, page)

@@ -23,9 +23,8 @@ def test_a_run_from_submission_to_report(shared, serve, answer, verdict, status)
     assert shared.http.get(f"{base}/report.json").json() == report
     junit = ElementTree.fromstring(shared.http.get(f"{base}/junit.xml").content)
     assert bool(junit.findall(".//failure")) == bool(status)
-    assert (
-        verdict in ElementTree.fromstring(shared.http.get(f"{base}/badge.svg").content).itertext()
-    )
+    badge = ElementTree.fromstring(shared.http.get(f"{base}/badge.svg").content)
+    assert verdict in badge.itertext()
     assert curveproof("check", url).returncode == status
     assert curveproof("check", url, "--server", shared.url).returncode == status
 
@@ -57,43 +56,46 @@ def test_a_bad_submission_is_refused_at_once(shared, serve, change, cause):
     assert cause in reply.json()["detail"]
 
 
-def test_listing_cancelling_and_deleting(start, gate):
+def test_listing_cancelling_and_deleting(start, paused):
     service = start(max_queue=3, parallel_runs=1)
-    ids = [service.submit(gate.url) for _ in range(3)]
-    full = service.http.post("/api/v1/runs", json={"endpoint": gate.url})
-    assert (full.status_code, "Retry-After" in full.headers) == (429, True)
+    ids = [service.submit(paused.url) for _ in range(3)]
+    full = service.http.post("/api/v1/runs", json={"endpoint": paused.url})
+    assert full.status_code == 429
+    assert "Retry-After" in full.headers
 
     first = service.http.get("/api/v1/runs?limit=2").json()
     second = service.http.get(f"/api/v1/runs?limit=2&before={first['next']}").json()
     assert [run["id"] for run in first["runs"] + second["runs"]] == ids[::-1]
     assert second["next"] is None
 
-    assert gate.reached.wait(60)
+    assert paused.got_a_batch.wait(60)
     assert service.http.post(f"/api/v1/runs/{ids[0]}/cancel").json()["status"] == "cancelled"
     assert service.http.delete(f"/api/v1/runs/{ids[1]}").status_code == 204
-    gate.opened.set()
+    paused.resumed.set()
     assert service.ended(ids[2])["status"] == "done"
-    assert (service.run(ids[0])["status"], service.run(ids[1])["status"]) == ("cancelled", 404)
+    assert service.run(ids[0])["status"] == "cancelled"
+    assert service.http.get(f"/api/v1/runs/{ids[1]}").status_code == 404
     assert service.http.post(f"/api/v1/runs/{ids[2]}/cancel").status_code == 409
 
     families = text_string_to_metric_families(service.http.get("/metrics").text)
     [runs] = [family for family in families if family.name == "curveproof_runs"]
-    assert {s.labels["status"] for s in runs.samples if s.value == 1} == {"done", "cancelled"}
+    counts = {sample.labels["status"]: sample.value for sample in runs.samples if sample.value}
+    assert counts == {"done": 1, "cancelled": 1}
     lines = [json.loads(line) for line in service.log_file.read_text().splitlines()]
     assert any(line.get("status") == 429 for line in lines)
 
 
-def test_a_stuck_endpoint_does_not_hold_up_others(start, serve, gate):
+def test_a_stuck_endpoint_does_not_hold_up_others(start, serve, paused):
     service = start(parallel_runs=4, reply_timeout=300)
     spellings = ["", "#0", "?n=1", "path", "./"]
-    stuck = [service.submit(gate.url + spelling) for spelling in spellings]
+    stuck = [service.submit(paused.url + spelling) for spelling in spellings]
     assert service.ended(service.submit(serve(right).url))["verdict"] == "pass"
     assert [service.run(run_id)["status"] for run_id in stuck] == ["running"] + 4 * ["queued"]
 
 
-def test_a_run_has_a_deadline(start, gate):
+def test_a_run_has_a_deadline(start, paused):
     service = start(run_timeout=1)
-    assert "took over 1 s" in service.ended(service.submit(gate.url))["error"]
+    assert "took over 1 s" in service.ended(service.submit(paused.url))["error"]
 
 
 def test_the_coverage_floor_holds_in_the_service(shared, serve):

@@ -35,15 +35,15 @@ def test_a_configured_proxy_is_used(start, serve):
 
 
 def test_the_token_guards_writes_and_listing(start, serve):
-    service, body = start(token=SECRET), {"endpoint": serve(right).url}
+    service = start(token=SECRET)
+    body = {"endpoint": serve(right).url}
     for headers in ({}, {"Authorization": "Bearer wrong"}):
         assert service.http.post("/api/v1/runs", json=body, headers=headers).status_code == 401
         assert service.http.get("/api/v1/runs", headers=headers).status_code == 401
     assert service.http.post("/check", data=body).status_code == 401
     assert service.http.post("/check", data={**body, "token": SECRET}).status_code == 303
-    [run] = service.http.get("/api/v1/runs", headers={"Authorization": f"Bearer {SECRET}"}).json()[
-        "runs"
-    ]
+    listing = service.http.get("/api/v1/runs", headers={"Authorization": f"Bearer {SECRET}"})
+    [run] = listing.json()["runs"]
     assert service.http.delete(f"/api/v1/runs/{run['id']}").status_code == 401
     assert service.ended(run["id"])["verdict"] == "pass"
 
@@ -54,7 +54,8 @@ def test_headers_are_sent_and_then_exist_nowhere(start, serve):
             return right(request)
         return {"results": [{"error": f"bad key {SECRET}"}] * len(request["cases"])}
 
-    service, mock = start(), serve(echo)
+    service = start()
+    mock = serve(echo)
     run = service.ended(service.submit(mock.url, headers={"Authorization": f"Bearer {SECRET}"}))
     assert mock.seen[0]["Authorization"] == f"Bearer {SECRET}"
     assert run["verdict"] == "fail"
