@@ -56,8 +56,10 @@ def _validate_one(file: Path, as_json: bool) -> int:
 
 @command("curveproof validate p256_ecdh.json x25519_test.json SigVer.rsp")
 def validate(
-    files: Annotated[list[Path], typer.Argument(help="Ours, Wycheproof's or NIST CAVP's.")],
-    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a file.")] = False,
+    files: Annotated[list[Path], typer.Argument(help="Files of ours, Wycheproof or NIST CAVP.")],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a line of JSON for each file.")
+    ] = False,
 ) -> None:
     """Recompute every case of some vector files."""
     raise typer.Exit(max(_validate_one(file, as_json) for file in files))

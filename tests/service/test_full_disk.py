@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from curveproof.service.storage.database import FILE_NAME
-from tests.service.harness import right
+from tests.service.harness import right, wait_for
 from tests.support import ROOT, needs
 
 pytestmark = needs("unshare", "nsenter")
@@ -62,7 +62,14 @@ def run_ids(disk, tmp_path):
     return ids
 
 
-@pytest.mark.parametrize("restart", ["none", "after SIGTERM", "after SIGKILL"])
+@pytest.mark.parametrize(
+    "restart",
+    [
+        "after SIGTERM",
+        pytest.param("after SIGKILL", marks=pytest.mark.slow),
+        pytest.param("none", marks=pytest.mark.slow),
+    ],
+)
 def test_deleting_runs_frees_a_full_disk(disk, run_ids, start, serve, restart):
     large, small, *kept = run_ids
     service = start(launcher=disk.launcher)
@@ -96,3 +103,15 @@ def test_a_run_can_be_cancelled_on_a_full_disk(disk, start, paused):
     assert paused.got_a_batch.wait(60)
     disk.fill()
     assert service.http.post(f"/api/v1/runs/{run_id}/cancel").json()["status"] == "cancelled"
+
+
+@pytest.mark.slow
+def test_a_run_that_met_a_full_disk_finishes_when_there_is_room(disk, start, paused):
+    service = start(launcher=disk.launcher)
+    run_id = service.submit(paused.url)
+    assert paused.got_a_batch.wait(60)
+    disk.fill()
+    paused.resumed.set()
+    wait_for(lambda: "will start again" in service.log_file.read_text())
+    (disk.folder / "filler").unlink()
+    assert service.ended(run_id)["verdict"] == "pass"
