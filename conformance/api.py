@@ -15,6 +15,7 @@ from curveproof.conformance.stdio import Adapter, SkipError
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.errors import CurveproofError
+from curveproof.vectors.encodings.text_inputs import as_arguments
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.judging.flags import Verdict
 from curveproof.vectors.operations import find_operation
@@ -95,7 +96,7 @@ def vectors(curve: str, op: str, *, seed: str = "0", policy: str = "default") ->
             case.comment,
             tuple(case.flags),
             case.result,
-            {name: v if name == "hash" else bytes.fromhex(v) for name, v in case.inputs.items()},
+            as_arguments(case.inputs),
             bytes.fromhex(case.out) if isinstance(case.out, str) else case.out,
             tuple(map(bytes.fromhex, case.also or ())),
             suite,

@@ -7,6 +7,8 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
+from curveproof.vectors.encodings.text_inputs import as_arguments
+
 # Takes the curve's name, then the inputs by name: `hash` as text and the others as bytes.
 Function = Callable[..., bytes | bool]
 
@@ -46,7 +48,7 @@ class Adapter:
         raise KeyError(f"the adapter has no function for {op} on {curve}")
 
     def _result(self, function: Function, curve: str, case: dict[str, str]) -> dict[str, Any]:
-        inputs = {name: v if name == "hash" else bytes.fromhex(v) for name, v in case.items()}
+        inputs = as_arguments(case)
         try:
             out = function(curve, **inputs)
         except SkipError as reason:

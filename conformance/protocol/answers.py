@@ -37,6 +37,7 @@ class Answer:
     value: str | bool | None = None  # if accepted: true, or normal hex; None if neither
     failed: bool = False
     fault: str = ""  # what the operation finds wrong with the value
+    repeats: str | None = None  # the id of an earlier case, if the value reuses its nonce
 
     @property
     def outcome(self) -> Outcome:

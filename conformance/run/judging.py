@@ -26,7 +26,7 @@ def judge_suite(
     for answer, fault in zip(with_values, faults, strict=True):
         if fault:
             answer.failed = True
-            answer.fault = fault
+            answer.fault, answer.repeats = fault
     return answers
 
 

@@ -110,7 +110,7 @@ def test_random_signatures_must_verify_and_not_repeat_r():
     answers = [(first, with_nonce_1(first)), (second, with_nonce_1(second))]
     review = find_operation(P256, "ecdsa_sign_random").review
     good, repeated, false = review(P256, [*answers, (second, with_nonce_1(first))])
-    assert (good, "repeats" in repeated, "not verify" in false) == (None, True, True)
+    assert (good, repeated.repeats, "not verify" in false.sentence) == (None, first.id, True)
 
 
 @pytest.mark.parametrize(

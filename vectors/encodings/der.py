@@ -1,4 +1,4 @@
-"""The two ASN.1 structures of the contract: ECDSA signatures, and public keys.
+"""Two ASN.1 structures: ECDSA signatures (SEC 1 §C.5) and public keys (RFC 5480 §2).
 
 Reading takes any BER. A value is DER if writing what was read gives its bytes back.
 """
@@ -11,17 +11,24 @@ from asn1crypto import core, parser
 INTEGER, BIT_STRING, OCTET_STRING, NULL, OID, SEQUENCE = 0x02, 0x03, 0x04, 0x05, 0x06, 0x30
 EC_PUBLIC_KEY = "1.2.840.10045.2.1"
 
+# X.690 §8.1.2: an identifier byte has two bits of class, a bit for "constructed", and a number.
+NUMBER_MASK = 0x1F
+
 Element = tuple[int, bytes]  # an identifier byte, and contents
 
 
 def element(tag: int, contents: bytes) -> bytes:
-    encoded: bytes = parser.emit(tag >> 6, tag >> 5 & 1, tag & 0x1F, contents)
+    """The DER of an element with this identifier byte."""
+    tag_class = tag >> 6
+    constructed = (tag >> 5) & 1
+    encoded: bytes = parser.emit(tag_class, constructed, tag & NUMBER_MASK, contents)
     return encoded
 
 
 def signed_bytes(number: int) -> bytes:
-    """The shortest two's complement."""
-    return number.to_bytes(max(number, ~number).bit_length() // 8 + 1, signed=True)
+    """The contents of an INTEGER: the shortest two's complement."""
+    magnitude = number if number >= 0 else -number - 1
+    return number.to_bytes(magnitude.bit_length() // 8 + 1, signed=True)
 
 
 def integer(number: int) -> bytes:
@@ -34,18 +41,21 @@ def oid(dotted: str) -> bytes:
     return encoded
 
 
-def _first(data: bytes) -> tuple[Element, bytes]:
-    """An element, and what follows it."""
-    kind, method, tag, header, contents, trailer = parser.parse(data)
-    rest = data[len(header) + len(contents) + len(trailer) :]
-    return (kind << 6 | method << 5 | min(tag, 0x1F), contents), rest
+def _read_element(data: bytes) -> tuple[Element, bytes]:
+    """The first element, and the bytes that follow it."""
+    tag_class, constructed, number, header, contents, trailer = parser.parse(data)
+    tag = (tag_class << 6) | (constructed << 5) | min(number, NUMBER_MASK)
+    end = len(header) + len(contents) + len(trailer)
+    return (tag, contents), data[end:]
 
 
 def read_pair(data: bytes) -> tuple[Element, Element | None]:
     """The one or two members of the SEQUENCE that `data` starts with, or a ValueError."""
-    (tag, contents), _ = _first(data)
-    first, rest = _first(contents)
-    second, rest = _first(rest) if rest else (None, b"")
+    (tag, contents), _ = _read_element(data)
+    first, rest = _read_element(contents)
+    second = None
+    if rest:
+        second, rest = _read_element(rest)
     if tag != SEQUENCE or rest:
         raise ValueError("not a SEQUENCE of one or two members")
     return first, second
@@ -56,6 +66,7 @@ def write_signature(r: int, s: int) -> bytes:
 
 
 def read_signature(data: bytes) -> tuple[int, int]:
+    """r and s, or a ValueError."""
     match read_pair(data):
         case (r_tag, r), (s_tag, s) if r_tag == s_tag == INTEGER and r and s:
             return int.from_bytes(r, signed=True), int.from_bytes(s, signed=True)
@@ -71,10 +82,12 @@ class PublicKey(NamedTuple):
 
     def write(self) -> bytes:
         identifier = element(SEQUENCE, self.algorithm + self.parameters)
+        # A BIT STRING starts with the number of its unused bits.
         return element(SEQUENCE, identifier + element(BIT_STRING, b"\0" + self.key))
 
     @property
     def is_explicit(self) -> bool:
+        """Whether the key spells out its curve's parameters, and does not name the curve."""
         return self.parameters.startswith(bytes([SEQUENCE]))
 
 
@@ -84,17 +97,25 @@ def named_key(curve_oid: str, point: bytes) -> PublicKey:
 
 @cache
 def _named_header(curve_oid: str, size: int) -> bytes:
+    """What comes before a point of `size` bytes in the DER of `named_key`."""
     return named_key(curve_oid, bytes(size)).write()[:-size]
 
 
 def plain_key(data: bytes, curve_oid: str, size: int) -> bytes | None:
-    """Without parsing: the point, if this is the DER of `named_key` with one of this size."""
-    return data[-size:] if data[:-size] == _named_header(curve_oid, size) else None
+    """The point, if `data` is exactly the DER of `named_key` with a point of `size` bytes.
+
+    Most keys are, and this is far quicker than parsing them.
+    """
+    if data[:-size] != _named_header(curve_oid, size):
+        return None
+    return data[-size:]
 
 
 def read_public_key(data: bytes) -> PublicKey:
-    identifier, bits = read_pair(data)
-    if not bits or bits[0] != BIT_STRING or bits[1][:1] != b"\0":
+    """The parts of a SubjectPublicKeyInfo, or a ValueError."""
+    identifier, bit_string = read_pair(data)
+    tag, bits = bit_string or (None, b"")
+    if tag != BIT_STRING or not bits.startswith(b"\0"):
         raise ValueError("the key is not a BIT STRING of whole bytes")
     algorithm, parameters = read_pair(element(*identifier))
-    return PublicKey(element(*algorithm), element(*parameters) if parameters else b"", bits[1][1:])
+    return PublicKey(element(*algorithm), element(*parameters) if parameters else b"", bits[1:])

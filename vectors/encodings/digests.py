@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from curveproof.engine.curves import Curve
 
-# The contract's names, and hashlib's.
+# The names in cases, and hashlib's.
 HASHES = {
     "SHA-1": "sha1",
     "SHA-224": "sha224",
@@ -16,7 +16,7 @@ HASHES = {
     "SHA3-256": "sha3_256",
     "SHA3-512": "sha3_512",
 }
-USUAL_SIZES = (20, 28, 32, 48, 64)
+USUAL_SIZES = (20, 28, 32, 48, 64)  # of their digests, in bytes
 
 
 def digest_of(hash_name: str, msg: bytes) -> bytes:
@@ -24,28 +24,41 @@ def digest_of(hash_name: str, msg: bytes) -> bytes:
 
 
 def usual_hash(curve: Curve) -> str:
+    """The SHA-2 hash that goes with a curve of this size."""
     bits = curve.order.bit_length()
-    return "SHA-256" if bits <= 257 else "SHA-384" if bits <= 385 else "SHA-512"
+    if bits <= 257:
+        return "SHA-256"
+    if bits <= 385:
+        return "SHA-384"
+    return "SHA-512"
 
 
 def leftmost_bits(curve: Curve, data: bytes) -> int:
-    """RFC 6979's bits2int: as many bits as n has, not reduced."""
-    return int.from_bytes(data) >> max(0, 8 * len(data) - curve.order.bit_length())
+    """RFC 6979 §2.3.2, bits2int: the number in as many leftmost bits as n has, not reduced."""
+    excess_bits = max(0, 8 * len(data) - curve.order.bit_length())
+    return int.from_bytes(data) >> excess_bits
 
 
 def nonce_candidates(curve: Curve, private: int, digest: bytes, hash_name: str) -> Iterator[int]:
-    """RFC 6979 §3.2, including the candidates that are out of range."""
+    """RFC 6979 §3.2: every candidate for the nonce, including those that are out of range."""
     name, size = HASHES[hash_name], curve.scalar_size
-    seed = private.to_bytes(size) + (leftmost_bits(curve, digest) % curve.order).to_bytes(size)
+    reduced_digest = leftmost_bits(curve, digest) % curve.order
+    seed = private.to_bytes(size) + reduced_digest.to_bytes(size)
+
+    # Steps b to g. The RFC calls these V and K.
     length = hashlib.new(name).digest_size
-    key, value = bytes(length), b"\1" * length
+    value = b"\1" * length
+    key = bytes(length)
     for separator in (b"\0", b"\1"):
         key = hmac.digest(key, value + separator + seed, name)
         value = hmac.digest(key, value, name)
+
+    # Step h.
     while True:
         stream = b""
         while len(stream) < size:
-            stream += (value := hmac.digest(key, value, name))
+            value = hmac.digest(key, value, name)
+            stream += value
         yield leftmost_bits(curve, stream)
         key = hmac.digest(key, value + b"\0", name)
         value = hmac.digest(key, value, name)

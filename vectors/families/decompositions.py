@@ -7,7 +7,7 @@ from curveproof.engine.curves import Curve, Model
 from curveproof.engine.endomorphisms import Lattice, chs_lattice
 from curveproof.engine.fields import Field, parts
 from curveproof.vectors.families import family
-from curveproof.vectors.operations import is_chs
+from curveproof.vectors.operations.curve_sets import is_chs
 from curveproof.vectors.search.algebra import quadratic_roots
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.lattices import reduced_lattice

@@ -1,8 +1,10 @@
 """A suite as a C header: one array of structs, for test programs that parse nothing."""
 
 import re
+from collections.abc import Mapping
 
 from curveproof.engine.curves import Curve
+from curveproof.vectors.encodings.values import ValueType
 from curveproof.vectors.formats.vector_file import Case, VectorFile
 from curveproof.vectors.operations import find_operation
 
@@ -47,12 +49,22 @@ def _bytes(value: str | bool | None) -> str:
     return f'CURVEPROOF_BYTES("{escaped}")'
 
 
-def _entry(case: Case, names: list[str]) -> str:
+def _input_member(name: str, value_type: ValueType) -> str:
+    """`private` and `public` are keywords of C++, hence the prefix."""
+    c_type = "const char *" if value_type.is_text else "curveproof_bytes "
+    return f"    {c_type}in_{name};\n"
+
+
+def _input_value(value_type: ValueType, text: str) -> str:
+    return _string(text) if value_type.is_text else _bytes(text)
+
+
+def _entry(case: Case, types: Mapping[str, ValueType]) -> str:
     also = [*(case.also or ()), *[None] * MAX_ALSO][:MAX_ALSO]
     members = [
         *map(_string, (case.id, case.comment, " ".join(case.flags))),
         f"CURVEPROOF_{case.result.upper()}",
-        *((_string if name == "hash" else _bytes)(case.inputs[name]) for name in names),
+        *(_input_value(value_type, case.inputs[name]) for name, value_type in types.items()),
         _bytes(case.out),
         f"{{{', '.join(map(_bytes, also))}}}",
     ]
@@ -61,11 +73,8 @@ def _entry(case: Case, names: list[str]) -> str:
 
 def render(curve: Curve, file: VectorFile) -> bytes:
     name = re.sub(r"[^a-z0-9]", "_", f"curveproof_{curve.name}_{file.op}".lower())
-    names = find_operation(curve, file.op).inputs
-    # `private` and `public` are keywords of C++, hence the prefix.
-    inputs = "".join(
-        f"    {'const char *' if n == 'hash' else 'curveproof_bytes '}in_{n};\n" for n in names
-    )
+    types = find_operation(curve, file.op).inputs
+    inputs = "".join(_input_member(name, value_type) for name, value_type in types.items())
     facts = {"RELEASE": file.release, "SEED": file.seed, "POLICY": file.policy}
     defines = "".join(f"#define {name.upper()}_{k} {_string(v)}\n" for k, v in facts.items())
     return f"""\
@@ -83,7 +92,7 @@ typedef struct {{
 }} {name}_case;
 
 static const {name}_case {name}[] CURVEPROOF_UNUSED = {{
-{"".join(_entry(case, names) for case in file.tests)}}};
+{"".join(_entry(case, types) for case in file.tests)}}};
 
 #endif
 """.encode()

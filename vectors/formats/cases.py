@@ -3,44 +3,38 @@
 from collections.abc import Mapping
 from typing import Any
 
-from curveproof.vectors.encodings.digests import HASHES, digest_of
-from curveproof.vectors.encodings.documents import BadDocumentError, PastLimitError, hex_bytes
+from curveproof.vectors.encodings.documents import BadDocumentError
+from curveproof.vectors.encodings.values import BYTES, PRIVATE_KEY
 from curveproof.vectors.judging.flags import Verdict
 from curveproof.vectors.judging.judgement import Inputs, Judgement
 from curveproof.vectors.judging.policies import Policy
 from curveproof.vectors.operations import Operation
 
-MAX_SCALAR_BYTES = 256
-MAX_INPUT_BYTES = 1 << 16
-SCALARS = ("k", "l", "private")
-
 
 def read_input(name: str, text: str) -> bytes:
-    if name == "hash":
-        if (hash_name := text.strip().upper()) not in HASHES:
-            raise BadDocumentError(f"unknown hash {text[:40]!r}; there are {', '.join(HASHES)}")
-        return hash_name.encode()
-    try:
-        value = hex_bytes(text)
-    except ValueError:
-        raise BadDocumentError(f"{name} is not hex of whole bytes") from None
-    if len(value) > MAX_SCALAR_BYTES and (name in SCALARS or len(value) > MAX_INPUT_BYTES):
-        limit = MAX_SCALAR_BYTES if name in SCALARS else MAX_INPUT_BYTES
-        raise PastLimitError(f"{name} has {len(value)} bytes, and the limit is {limit}")
-    return value
+    """For the readers of other people's files, which have no declaration to go by."""
+    return (PRIVATE_KEY if name == "private" else BYTES).from_text(name, text)
 
 
 def read_inputs(op: Operation, given: Mapping[str, str]) -> Inputs:
-    """Where there is a message, the digest is computed from it and not read."""
+    """Reads a case's inputs by their types. Those that follow from others are computed instead."""
     inputs = {}
-    try:
-        for name in op.free_inputs:
-            inputs[name] = read_input(name, given[name])
-    except KeyError as error:
-        raise BadDocumentError(f"{op.name} needs the input {error}") from None
-    if "hash" in inputs and "msg" in inputs:
-        inputs["digest"] = digest_of(inputs["hash"].decode(), inputs["msg"])
+    for name, value_type in op.free_inputs.items():
+        if name not in given:
+            raise BadDocumentError(f"{op.name} needs the input {name!r}")
+        inputs[name] = value_type.from_text(name, given[name])
+    for name, sources in op.derived_inputs.items():
+        inputs[name] = op.inputs[name].derive(*(inputs[source] for source in sources))
     return inputs
+
+
+def wrongly_derived(op: Operation, given: Mapping[str, str], inputs: Inputs) -> list[str]:
+    """The names of the inputs that a case states otherwise than `read_inputs` computed them."""
+    return [
+        name
+        for name in op.derived_inputs
+        if name in given and op.inputs[name].from_text(name, given[name]) != inputs[name]
+    ]
 
 
 def has_wrong_digest(given: Mapping[str, str], inputs: Inputs) -> bool:
@@ -50,11 +44,13 @@ def has_wrong_digest(given: Mapping[str, str], inputs: Inputs) -> bool:
 
 def outcome(judgement: Judgement, policy: Policy) -> tuple[Verdict, str | bool | None, list[str]]:
     """A case's `result`, `out` and `also`."""
-    result, out = policy.verdict(judgement.flags), judgement.out
+    result = policy.verdict(judgement.flags)
     if result == "invalid":
         return result, None, []
-    others = dict.fromkeys(judgement.also) if result == "acceptable" else ()
-    also = [value.hex() for value in others if value != out]
+    out = judgement.out
+    also = []
+    if result == "acceptable":
+        also = [other.hex() for other in dict.fromkeys(judgement.also) if other != out]
     return result, out.hex() if isinstance(out, bytes) else out, also
 
 
@@ -66,7 +62,7 @@ def case_fields(
     return {
         "flags": sorted(judgement.flags),
         "result": result,
-        "inputs": {name: v.decode() if name == "hash" else v.hex() for name, v in inputs.items()},
+        "inputs": {name: op.inputs[name].to_text(data) for name, data in inputs.items()},
         "out": out,
         "also": also or None,
     }

@@ -13,7 +13,8 @@ from curveproof.vectors.encodings.points import is_rfc_8032
 from curveproof.vectors.formats.vector_file import Case, VectorFile
 from curveproof.vectors.judging.flags import FLAGS
 from curveproof.vectors.judging.judgement import judge_all
-from curveproof.vectors.operations import find_operation, is_prime_weierstrass
+from curveproof.vectors.operations import find_operation
+from curveproof.vectors.operations.curve_sets import is_prime_weierstrass
 
 Json = dict[str, Any]
 

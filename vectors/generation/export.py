@@ -1,4 +1,4 @@
-"""Writes many suites to a folder, a curve to a process."""
+"""Writes many suites to a folder, in worker processes."""
 
 import os
 from collections import defaultdict
@@ -19,6 +19,7 @@ MAX_WORKERS = 4  # each takes about 100 MB
 def _write(
     curve: Curve, ops: list[str], folder: Path, seed: str, format_name: str, policy: Policy
 ) -> int:
+    """Writes the suites of one curve, which share their searches. Returns their number."""
     for op in ops:
         path = folder / find_format(format_name).file_name(curve, op)
         # An interrupted run leaves no half-written file under a real name.
@@ -31,7 +32,7 @@ def _write(
 def write_suites(
     suites: list[tuple[Curve, str]], folder: Path, seed: str, format_name: str, policy: Policy
 ) -> Iterator[int]:
-    """Yields the number of files written, as each curve is finished."""
+    """Writes a file for each suite. As each curve is finished, yields how many files it has."""
     by_curve = defaultdict(list)
     for curve, op in suites:
         by_curve[curve].append(op)

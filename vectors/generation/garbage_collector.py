@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Of overlapping pauses in several threads, the one that began it ends it."""
+    """If pauses overlap in several threads, the one that stopped the collector restarts it."""
     was_enabled = gc.isenabled()
     if was_enabled:
         gc.disable()

@@ -14,12 +14,12 @@ from curveproof.vectors.judging.flags import FLAGS
 from curveproof.vectors.judging.judgement import Inputs, judge_all
 from curveproof.vectors.judging.policies import DEFAULT_POLICY, Policy
 from curveproof.vectors.operations import (
-    InputBuilder,
     Operation,
     check_operation_name,
     find_operation,
     operations_on,
 )
+from curveproof.vectors.operations.declaration import InputBuilder
 from curveproof.vectors.release import RELEASE
 from curveproof.vectors.search.context import SearchCache, SearchContext, search_cache_for
 from curveproof.vectors.search.probes import Probe

@@ -1,4 +1,4 @@
-"""The facts about a case that decide its verdict."""
+"""Flags: the facts that a judge notes about a case, from which its verdict follows."""
 
 from typing import Literal, NamedTuple
 

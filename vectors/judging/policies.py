@@ -11,8 +11,10 @@ CHOICES: Rules = {"accept": "valid", "reject": "invalid"}
 
 
 def _rules(accept: str = "", reject: str = "") -> Rules:
-    chosen = {"accept": accept, "reject": reject}
-    return {flag: CHOICES[choice] for choice, flags in chosen.items() for flag in flags.split()}
+    """Each argument lists flags, with spaces between them."""
+    accepted = dict.fromkeys(accept.split(), CHOICES["accept"])
+    rejected = dict.fromkeys(reject.split(), CHOICES["reject"])
+    return accepted | rejected
 
 
 POLICIES: dict[str, Rules] = {
@@ -46,11 +48,13 @@ class Policy:
     rules: Rules = field(compare=False)
 
     def verdict(self, flags: Iterable[str]) -> Verdict:
-        """Of a case with these flags, whichever policy its suite was built under."""
+        """The verdict of a case with these flags: the worst of theirs."""
         worst: Verdict = "valid"
         for flag in flags:
             verdict = self.rules.get(flag) or FLAGS[flag].verdict
-            if worst != "invalid" and verdict != "valid":
+            if verdict == "invalid":
+                return verdict
+            if verdict == "acceptable":
                 worst = verdict
         return worst
 
@@ -59,11 +63,14 @@ DEFAULT_POLICY = Policy("default", {})
 
 
 def _words(lists: Iterable[str]) -> list[str]:
-    words = ("".join(word.lower().split()) for text in lists for word in text.split(","))
-    return list(filter(None, words))
+    """The items of comma lists, in lower case and without spaces."""
+    items = [item for text in lists for item in text.split(",")]
+    words = ["".join(item.lower().split()) for item in items]
+    return [word for word in words if word]
 
 
 def _requirement(word: str) -> Rules:
+    """Reads FLAG=accept or FLAG=reject."""
     flag, _, choice = word.partition("=")
     if choice not in CHOICES:
         raise CurveproofError(f"a requirement is FLAG=accept or FLAG=reject, not {word[:80]!r}")
@@ -75,21 +82,34 @@ def _requirement(word: str) -> Rules:
 
 
 def _merged(sources: Iterable[Rules]) -> dict[str, Verdict]:
-    """Where two disagree, reject wins."""
-    pairs = [pair for rules in sources for pair in rules.items()]
-    return dict(sorted(pairs, key=lambda pair: pair[1] == "invalid"))
+    """Joins rules. Where two disagree, reject wins."""
+    merged: dict[str, Verdict] = {}
+    for rules in sources:
+        for flag, verdict in rules.items():
+            if merged.get(flag) != "invalid":
+                merged[flag] = verdict
+    return merged
+
+
+def _canonical_name(named: set[str], required: Rules) -> str:
+    """The same for every order and spelling of the same choices."""
+    choice_of = {verdict: choice for choice, verdict in CHOICES.items()}
+    parts = [name for name in POLICIES if name in named and name != DEFAULT_POLICY.name]
+    parts += [f"{flag}={choice_of[required[flag]]}" for flag in sorted(required)]
+    return ",".join(parts) or DEFAULT_POLICY.name
 
 
 def parse_policy(names: Iterable[str], require: Iterable[str] = ()) -> Policy:
-    """Each text is a comma list. A FLAG=accept|reject overrides the named policies."""
+    """Joins named policies, and requirements FLAG=accept|reject, which override them.
+
+    Each text is a comma list. `names` may hold requirements too, as a policy's own name does.
+    """
     words = _words(names)
     named = {word for word in words if "=" not in word}
     if unknown := named - set(POLICIES):
         known = ", ".join(POLICIES)
         raise NotFoundError(f"unknown policy {min(unknown)[:80]!r}; there are {known}")
-    required = _merged(map(_requirement, [w for w in words if "=" in w] + _words(require)))
-    choice_of = {verdict: choice for choice, verdict in CHOICES.items()}
-    parts = [name for name in POLICIES if name in named and POLICIES[name]]
-    parts += [f"{flag}={choice_of[required[flag]]}" for flag in sorted(required)]
+    requirements = [word for word in words if "=" in word] + _words(require)
+    required = _merged(_requirement(word) for word in requirements)
     rules = _merged(POLICIES[name] for name in named) | required
-    return Policy(",".join(parts) or DEFAULT_POLICY.name, rules)
+    return Policy(_canonical_name(named, required), rules)

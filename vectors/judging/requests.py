@@ -1,17 +1,22 @@
 """Requests for the engine's arithmetic, which are gathered and then answered in batches."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
 from curveproof.engine.arithmetic import engine_for
 from curveproof.engine.curves import Curve, Point
 
-Request = tuple[Any, ...]  # a routine, the names of its operands, then their values
+# A routine of the engine, a letter for each of its operands, then the operands: scalars (k, l)
+# before points (p, q). It is a plain tuple because millions are made and hashed.
+Request = tuple[Any, ...]
+FIRST_OPERAND = 2
+
 Answers = dict[Request, Point]
 
 
 def decode(p: Point) -> Request:
+    """Decompresses or checks p. The answer has the tag REJECTED if the curve has no such point."""
     return "decode", "p", p
 
 
@@ -32,40 +37,55 @@ def mul(k: int, p: Point) -> Request:
 
 
 def mul_base(k: int) -> Request:
+    """[k]G."""
     return "mul_base", "k", k
 
 
 def mul_double(k: int, l: int, p: Point) -> Request:
+    """[k]G + [l]p."""
     return "mul_double", "klp", k, l, p
 
 
 def ladder(k: int, p: Point) -> Request:
+    """The x of [k]p, from the x of p alone."""
     return "ladder", "kp", k, p
 
 
 def ladder2(k: int, l: int, p: Point) -> Request:
+    """The x of [k]p + [l]ψ(p), from the x of p alone."""
     return "ladder2", "klp", k, l, p
 
 
 def _batches(curve: Curve, requests: list[Request]) -> Iterator[list[Request]]:
-    usual = 1 << 8 * curve.scalar_size
+    """Groups requests by routine. Long scalars go apart, or they would slow the rest down."""
+    usual_limit = 256**curve.scalar_size
     for routine in set(map(itemgetter(0), requests)):
         batch = [request for request in requests if request[0] == routine]
-        # A long scalar would slow the whole batch down to its own pace.
-        if batch[0][1][0] == "k" and (
-            long := [request for request in batch if request[2] >= usual]
-        ):
-            yield long
-            batch = [request for request in batch if request[2] < usual]
+        letters = batch[0][1]
+        if letters.startswith("k"):
+            long = [request for request in batch if request[FIRST_OPERAND] >= usual_limit]
+            if long:
+                yield long
+                batch = [request for request in batch if request[FIRST_OPERAND] < usual_limit]
         if batch:
             yield batch
 
 
 def answer(curve: Curve, requests: Iterable[Request], answers: Answers) -> None:
-    """Adds to `answers` those that it lacks."""
-    for batch in _batches(curve, list(set(requests).difference(answers))):
-        routine, names = batch[0][:2]
+    """Computes the requests that `answers` lacks, and adds them to it."""
+    unanswered = list(set(requests).difference(answers))
+    for batch in _batches(curve, unanswered):
+        routine, letters = batch[0][:FIRST_OPERAND]
         operands: dict[str, Any] = {
-            name: list(map(itemgetter(at), batch)) for at, name in enumerate(names, 2)
+            letter: list(map(itemgetter(place), batch))
+            for place, letter in enumerate(letters, FIRST_OPERAND)
         }
-        answers.update(zip(batch, engine_for(curve).run(routine, **operands), strict=True))
+        results = engine_for(curve).run(routine, **operands)
+        answers.update(zip(batch, results, strict=True))
+
+
+def compute(curve: Curve, requests: Sequence[Request]) -> list[Point]:
+    """The result of each request."""
+    answers: Answers = {}
+    answer(curve, requests, answers)
+    return [answers[request] for request in requests]

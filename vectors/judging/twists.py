@@ -2,11 +2,12 @@
 
 from curveproof.engine.curves import Curve
 
-SAFE_BITS = 200
-SEARCHED_BITS = 32  # an unsplit rest has two factors or more, each longer than this
+SAFE_BITS = 200  # in a group of prime order this long, logarithms are hard
+SEARCHED_BITS = 32  # the catalogue lists every factor up to this length
 
 
 def small_primes(curve: Curve) -> list[int]:
+    """The small prime factors of the twist's order."""
     return [prime for prime, _ in curve.params["twist_small_factors"]]
 
 
@@ -20,4 +21,8 @@ def has_weak_twist(curve: Curve) -> bool | None:
     bits = int(curve.params["twist_rest"], 16).bit_length()
     if curve.params["twist_rest_is_prime"]:
         return bits < SAFE_BITS and bool(small_primes(curve))
-    return True if bits - SEARCHED_BITS < SAFE_BITS else None
+    # The rest has two factors or more, each longer than those that were searched for.
+    longest_factor = bits - SEARCHED_BITS
+    if longest_factor < SAFE_BITS:
+        return True
+    return None

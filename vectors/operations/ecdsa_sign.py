@@ -1,40 +1,62 @@
-"""ECDSA signing: by RFC 6979, or with any nonce."""
+"""ECDSA signing, as in SEC 1 §4.1.3: with the nonce of RFC 6979, or with any nonce."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 
 from curveproof.engine.curves import Curve
 from curveproof.vectors.encodings.digests import nonce_candidates
+from curveproof.vectors.encodings.values import (
+    DIGEST,
+    HASH_NAME,
+    PRIVATE_KEY,
+    RAW_SIGNATURE,
+    SCALAR,
+)
 from curveproof.vectors.judging.judgement import Inputs, Judgement, RejectedError, Steps, judge_all
-from curveproof.vectors.judging.operands import read_private_key, top_bit_masked
-from curveproof.vectors.judging.requests import mul_base
-from curveproof.vectors.operations import (
+from curveproof.vectors.judging.operands import (
+    read_digest,
+    read_private_key,
+    top_bit_masked,
+)
+from curveproof.vectors.judging.requests import (
+    mul_base,
+)
+from curveproof.vectors.operations import curve_sets
+from curveproof.vectors.operations.declaration import (
     WRONG_OUTPUT,
-    Answer,
+    Fault,
+    GivenOutput,
     InputBuilder,
     Operation,
-    is_prime_weierstrass,
 )
+from curveproof.vectors.operations.ecdsa_verify import HASHED_MESSAGE
 from curveproof.vectors.operations.ecdsa_verify import judge_digest as verify
-from curveproof.vectors.operations.ecdsa_verify import read_digest
 from curveproof.vectors.search.algebra import inverse
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
 
 # Only in a group of a few elements can every nonce fail.
 MAX_NONCES = 1000
+# In a smaller group than this, honest nonces do repeat.
+MIN_BITS_FOR_UNIQUE_NONCES = 64
 
 
 def judge_digest(judgement: Judgement, private: bytes, digest: bytes, hash: bytes) -> Steps[bytes]:
+    """Signs with the first of RFC 6979's nonces that is in range and gives no zero r or s."""
     curve, n = judgement.curve, judgement.curve.order
-    d, e = read_private_key(judgement, private) % n, read_digest(judgement, digest)
+    d = read_private_key(judgement, private) % n
+    e = read_digest(judgement, digest)
     for k in islice(nonce_candidates(curve, d, digest, hash.decode()), MAX_NONCES):
         if 0 < k < n:
-            r = int.from_bytes(curve.x_bytes((yield mul_base(k)))) % n
-            if r and (s := inverse(k, n) * (e + r * d) % n):
-                halves = r.to_bytes(curve.scalar_size), s.to_bytes(curve.scalar_size)
-                judgement.note("leading-zero", not all(half[0] for half in halves))
-                return b"".join(halves)
+            point = yield judgement.as_main_step(mul_base(k))
+            r = int.from_bytes(curve.x_bytes(point)) % n
+            s = inverse(k, n) * (e + r * d) % n
+            if r != 0 and s != 0:
+                judgement.name(k=k, R=point)
+                r_bytes, s_bytes = SCALAR.write(curve, r), SCALAR.write(curve, s)
+                judgement.note("leading-zero", r_bytes[0] == 0 or s_bytes[0] == 0)
+                return r_bytes + s_bytes
         judgement.note("nonce-retry")
     raise RejectedError("no-encoding")
 
@@ -48,67 +70,81 @@ def judge(
 def judge_random(
     judgement: Judgement, private: bytes, msg: bytes, hash: bytes, digest: bytes
 ) -> Steps[None]:
+    """Only notes flags. There is no one right output, so `review_random` checks each."""
     read_private_key(judgement, private)
     read_digest(judgement, digest)
-    yield from ()
+    yield from ()  # a judge is a generator, even one that needs no arithmetic
 
 
-def _low_s(curve: Curve, signature: str) -> str:
+def _with_low_s(curve: Curve, signature: str) -> str:
+    """The hex of r‖s, with n - s in place of s if that is less."""
     digits = 2 * curve.scalar_size
-    s = int(signature[digits:], 16)
-    return f"{signature[:digits]}{min(s, curve.order - s):0{digits}x}"
+    r_hex, s = signature[:digits], int(signature[digits:], 16)
+    return r_hex + SCALAR.write(curve, min(s, curve.order - s)).hex()
 
 
-def review_deterministic(curve: Curve, answers: Sequence[Answer]) -> list[str | None]:
+def review_deterministic(curve: Curve, outputs: Sequence[GivenOutput]) -> list[Fault | None]:
+    """RFC 6979's signature is right, and so is the same with its s made low."""
     return [
-        None if got in (case.out, _low_s(curve, str(case.out))) else WRONG_OUTPUT
-        for case, got in answers
+        None if got in (case.out, _with_low_s(curve, str(case.out))) else WRONG_OUTPUT
+        for case, got in outputs
     ]
 
 
-def _verifies(judgement: Judgement, private: bytes, digest: bytes, sig: bytes) -> Steps[bool]:
-    d = int.from_bytes(private)
+def _judge_signed_by(
+    judgement: Judgement, private: bytes, digest: bytes, sig: bytes
+) -> Steps[bool]:
+    """Verifies under the private key's public key, or that of the key with its top bit masked."""
+    d = PRIVATE_KEY.read(private)
     if masked := top_bit_masked(judgement.curve, d):
-        try:
-            return (yield from verify(judgement, (yield mul_base(masked)), digest, sig))
-        except RejectedError:
-            pass
-    return (yield from verify(judgement, (yield mul_base(d)), digest, sig))
+        masked_key = yield mul_base(masked)
+        with suppress(RejectedError):
+            return (yield from verify(judgement, masked_key, digest, sig))
+    key = yield mul_base(d)
+    return (yield from verify(judgement, key, digest, sig))
 
 
-def review_random(curve: Curve, answers: Sequence[Answer]) -> list[str | None]:
-    claims = [
+def review_random(curve: Curve, outputs: Sequence[GivenOutput]) -> list[Fault | None]:
+    """Each signature must verify, and no two may have the same r."""
+    signatures = [
         {
-            **{name: bytes.fromhex(case.inputs[name]) for name in ("private", "digest")},
+            "private": bytes.fromhex(case.inputs["private"]),
+            "digest": bytes.fromhex(case.inputs["digest"]),
             "sig": bytes.fromhex(got) if isinstance(got, str) else b"",
         }
-        for case, got in answers
+        for case, got in outputs
     ]
-    faults: list[str | None] = []
+    verified = judge_all(curve, _judge_signed_by, signatures)
+    nonces_must_differ = curve.order.bit_length() >= MIN_BITS_FOR_UNIQUE_NONCES
+
+    faults: list[Fault | None] = []
     first_with_r: dict[bytes, str] = {}
-    for (case, _), claim, judgement in zip(
-        answers, claims, judge_all(curve, _verifies, claims), strict=True
-    ):
+    for (case, _), signature, judgement in zip(outputs, signatures, verified, strict=True):
         if not judgement.out:
-            faults.append("The signature does not verify.")
+            faults.append(Fault("The signature does not verify."))
             continue
-        earlier = first_with_r.setdefault(claim["sig"][: curve.scalar_size], case.id)
-        # In a toy group, honest nonces do repeat.
-        repeated = earlier != case.id and curve.order.bit_length() >= 64
-        faults.append(f"r repeats that of {earlier}: a nonce was reused." if repeated else None)
+        r = signature["sig"][: curve.scalar_size]
+        earlier = first_with_r.setdefault(r, case.id)
+        if earlier != case.id and nonces_must_differ:
+            faults.append(Fault(f"r repeats that of {earlier}: a nonce was reused.", earlier))
+        else:
+            faults.append(None)
     return faults
 
 
-def builders(needs_message: bool, any_nonce: bool = False) -> list[InputBuilder]:
+def _builders(needs_message: bool, deterministic: bool) -> list[InputBuilder]:
     def build(ctx: SearchContext, probe: Probe) -> Inputs | None:
-        private, (hash_name, digest, msg) = ctx.k(probe), probe.message or ctx.message()
+        d = ctx.k(probe)
+        hash_name, digest, msg = probe.message or ctx.message()
         # RFC 6979 does not say what to hash for a key above n, and libraries differ.
-        unsettled = private > ctx.n and private % ctx.n and not any_nonce
-        if unsettled or (needs_message and msg is None):
+        if deterministic and d > ctx.n and d % ctx.n != 0:
             return None
-        inputs = {"private": ctx.scalar_bytes(private), "msg": msg or b""}
-        inputs |= {"hash": hash_name.encode(), "digest": digest}
-        return {name: value for name, value in inputs.items() if needs_message or name != "msg"}
+        private = PRIVATE_KEY.write(ctx.curve, d)
+        if not needs_message:
+            return {"private": private, "hash": hash_name.encode(), "digest": digest}
+        if msg is None:
+            return None
+        return {"private": private, "msg": msg, "hash": hash_name.encode(), "digest": digest}
 
     return [
         InputBuilder({Kind.RANDOM, Kind.SIGNING}, build),
@@ -117,20 +153,35 @@ def builders(needs_message: bool, any_nonce: bool = False) -> list[InputBuilder]
 
 
 OPERATIONS = [
-    Operation("ecdsa_sign", is_prime_weierstrass, judge, builders(True), review_deterministic),
     Operation(
-        "ecdsa_sign_digest",
-        is_prime_weierstrass,
-        judge_digest,
-        builders(False),
-        review_deterministic,
+        name="ecdsa_sign",
+        summary="The signature with RFC 6979's nonce. Its s may be made low.",
+        curves=curve_sets.PRIME_WEIERSTRASS,
+        inputs={"private": PRIVATE_KEY, **HASHED_MESSAGE},
+        output=RAW_SIGNATURE,
+        judge=judge,
+        builders=_builders(needs_message=True, deterministic=True),
+        review=review_deterministic,
     ),
     Operation(
-        "ecdsa_sign_random",
-        is_prime_weierstrass,
-        judge_random,
-        builders(True, True),
-        review_random,
+        name="ecdsa_sign_digest",
+        summary="`ecdsa_sign`, for a digest that need not be any message's. HMAC uses the hash.",
+        curves=curve_sets.PRIME_WEIERSTRASS,
+        inputs={"private": PRIVATE_KEY, "digest": DIGEST, "hash": HASH_NAME},
+        output=RAW_SIGNATURE,
+        judge=judge_digest,
+        builders=_builders(needs_message=False, deterministic=True),
+        review=review_deterministic,
+    ),
+    Operation(
+        name="ecdsa_sign_random",
+        summary="Any signature that verifies (SEC 1 §4.1.3). No r may repeat in a suite.",
+        curves=curve_sets.PRIME_WEIERSTRASS,
+        inputs={"private": PRIVATE_KEY, **HASHED_MESSAGE},
+        output=RAW_SIGNATURE,
+        judge=judge_random,
+        builders=_builders(needs_message=True, deterministic=False),
+        review=review_random,
         compares_cases=True,
     ),
 ]

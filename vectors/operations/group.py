@@ -1,70 +1,117 @@
-"""The raw operations of Weierstrass and Edwards curves."""
+"""The raw group operations of Weierstrass and Edwards curves, which take any point of the curve."""
 
 from collections.abc import Callable
 from itertools import product
 
 from curveproof.engine.curves import Curve, Point
-from curveproof.vectors.encodings.points import compress_point, encode_point, is_rfc_8032
+from curveproof.vectors.encodings.points import (
+    compress_point,
+    encode_point,
+    has_encoding,
+)
+from curveproof.vectors.encodings.values import (
+    COMPRESSED_POINT,
+    POINT,
+    SCALAR,
+    TRUE,
+)
 from curveproof.vectors.judging.judgement import Inputs, Judgement, RejectedError, Steps
 from curveproof.vectors.judging.operands import (
-    has_encoding,
     raw_result,
     read_raw_point,
     read_scalar,
     top_bit_masked,
 )
-from curveproof.vectors.judging.requests import Request, add, double, mul, mul_base, mul_double, sub
-from curveproof.vectors.operations import InputBuilder, Operation, has_group_law
-from curveproof.vectors.operations.products import product_builders
+from curveproof.vectors.judging.requests import (
+    Request,
+    add,
+    decode,
+    double,
+    mul,
+    mul_base,
+    mul_double,
+    sub,
+)
+from curveproof.vectors.operations import curve_sets
+from curveproof.vectors.operations.declaration import (
+    InputBuilder,
+    Operation,
+)
+from curveproof.vectors.operations.products import (
+    product_builders,
+)
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
 
 
+def _read_only_point(
+    judgement: Judgement, data: bytes, out_of_range: str = "non-canonical"
+) -> Steps[Point]:
+    """Reads the input of an operation whose main work is to decode it."""
+    point = yield from read_raw_point(judgement, data, out_of_range)
+    judgement.as_main_step(decode(point))
+    return point
+
+
 def judge_decode(judgement: Judgement, p: bytes) -> Steps[bytes]:
-    return raw_result(
-        judgement, (yield from read_raw_point(judgement, p, "coordinate-out-of-range"))
-    )
+    point = yield from _read_only_point(judgement, p, "coordinate-out-of-range")
+    return raw_result(judgement, point)
 
 
 def judge_compress(judgement: Judgement, p: bytes) -> Steps[bytes]:
-    return compress_point(judgement.curve, (yield from read_raw_point(judgement, p)))
+    point = yield from _read_only_point(judgement, p)
+    return compress_point(judgement.curve, point)
 
 
 def judge_in_subgroup(judgement: Judgement, p: bytes) -> Steps[bool]:
-    yield from read_raw_point(judgement, p)
+    yield from _read_only_point(judgement, p)
     if judgement.flags & {"small-order", "mixed-order"}:
         raise RejectedError("not-in-subgroup")
     return True
 
 
 def judge_add(judgement: Judgement, p: bytes, q: bytes) -> Steps[bytes]:
-    first, second = (
-        (yield from read_raw_point(judgement, p)),
-        (yield from read_raw_point(judgement, q)),
-    )
-    judgement.note("equal-points", first == second)
-    return raw_result(judgement, (yield add(first, second)))
+    left = yield from read_raw_point(judgement, p)
+    right = yield from read_raw_point(judgement, q)
+    judgement.note("equal-points", left == right)
+    result = yield judgement.as_main_step(add(left, right))
+    return raw_result(judgement, result)
 
 
 def judge_sub(judgement: Judgement, p: bytes, q: bytes) -> Steps[bytes]:
-    first, second = (
-        (yield from read_raw_point(judgement, p)),
-        (yield from read_raw_point(judgement, q)),
-    )
-    return raw_result(judgement, (yield sub(first, second)))
+    left = yield from read_raw_point(judgement, p)
+    right = yield from read_raw_point(judgement, q)
+    result = yield judgement.as_main_step(sub(left, right))
+    return raw_result(judgement, result)
 
 
 def judge_double(judgement: Judgement, p: bytes) -> Steps[bytes]:
-    return raw_result(judgement, (yield double((yield from read_raw_point(judgement, p)))))
+    point = yield from read_raw_point(judgement, p)
+    result = yield judgement.as_main_step(double(point))
+    return raw_result(judgement, result)
 
 
-def _multiple(judgement: Judgement, times: Callable[..., Request], *given: bytes) -> Steps[bytes]:
+def _masked_variants(curve: Curve, scalars: list[int]) -> list[tuple[int, ...]]:
+    """The other ways to read the scalars: with the spare top bit of one or more of them masked."""
+    readings = []
+    for k in scalars:
+        masked = top_bit_masked(curve, k)
+        readings.append([k] if masked is None else [k, masked])
+    _as_given, *variants = product(*readings)
+    return variants
+
+
+def _multiple(
+    judgement: Judgement, multiply: Callable[..., Request], *encoded_scalars: bytes
+) -> Steps[bytes]:
+    """The output of a multiplication. `multiply` takes the scalars and gives its request."""
     curve = judgement.curve
-    scalars = [read_scalar(judgement, data) for data in given]
-    out = raw_result(judgement, (yield times(*scalars)))
-    readings = ([k] if (m := top_bit_masked(curve, k)) is None else [k, m] for k in scalars)
-    for masked in list(product(*readings))[1:]:
-        if has_encoding(curve, other := (yield times(*masked))):
+    scalars = [read_scalar(judgement, data) for data in encoded_scalars]
+    result = yield judgement.as_main_step(multiply(*scalars))
+    out = raw_result(judgement, result)
+    for variant in _masked_variants(curve, scalars):
+        other = yield multiply(*variant)
+        if has_encoding(curve, other):
             judgement.also.append(encode_point(curve, other))
     return out
 
@@ -83,120 +130,194 @@ def judge_mul_double(judgement: Judgement, k: bytes, l: bytes, p: bytes) -> Step
     return (yield from _multiple(judgement, lambda a, b: mul_double(a, b, point), k, l))
 
 
-def build_point(ctx: SearchContext, probe: Probe) -> Inputs:
+# The inputs of operations on one point.
+
+POINT_KINDS = {Kind.RANDOM, Kind.POINT, Kind.ENCODING}
+
+
+def _from_point(ctx: SearchContext, probe: Probe) -> Inputs:
     return {"p": ctx.p(probe)}
 
 
-def build_checked_point(ctx: SearchContext, probe: Probe) -> Inputs | None:
-    """Without (0, 0), which these operations have no sum to tell from a point."""
-    origin = probe.p == ctx.curve.infinity and probe.data is not None
-    return None if origin else build_point(ctx, probe)
+def _from_point_but_origin(ctx: SearchContext, probe: Probe) -> Inputs | None:
+    """Leaves out (0, 0) for infinity: with no sum, nothing shows how a library understood it."""
+    is_origin = probe.p == ctx.curve.infinity and probe.data is not None
+    return None if is_origin else _from_point(ctx, probe)
 
 
-def build_half(ctx: SearchContext, probe: Probe) -> Inputs:
-    return {"p": ctx.encode(ctx.divide(probe.p or ctx.subgroup_point(), 2))}
+def _from_double(ctx: SearchContext, probe: Probe) -> Inputs:
+    half = ctx.divide(probe.p or ctx.subgroup_point(), 2)
+    return {"p": ctx.encode(half)}
 
 
-def pair_builders(second: Callable[[SearchContext, Point], Point]) -> list[InputBuilder]:
-    """`second` gives the q with which the operation adds a given point."""
+# The inputs of `add` and `sub`.
 
-    def other(ctx: SearchContext, point: Point | None) -> bytes:
-        return ctx.encode(second(ctx, point or ctx.other_point()))
 
-    def left(ctx: SearchContext, probe: Probe) -> Inputs:
-        return {"p": ctx.p(probe), "q": other(ctx, probe.q)}
+def _pair_builders(subtracts: bool) -> list[InputBuilder]:
+    """A probe names the points to be added, so `sub` gets the negative of the second."""
 
-    def right(ctx: SearchContext, probe: Probe) -> Inputs:
+    def q_that_adds(ctx: SearchContext, point: Point) -> bytes:
+        return ctx.encode(ctx.negate(point) if subtracts else point)
+
+    def from_operands(ctx: SearchContext, probe: Probe) -> Inputs:
+        return {"p": ctx.p(probe), "q": q_that_adds(ctx, probe.q or ctx.other_point())}
+
+    def from_q(ctx: SearchContext, probe: Probe) -> Inputs:
         return {"p": ctx.encode(ctx.other_point()), "q": ctx.p(probe)}
 
-    def result(ctx: SearchContext, probe: Probe) -> Inputs:
-        q = ctx.other_point()
-        return {"p": ctx.encode(ctx.run(sub(probe.p or q, q))), "q": other(ctx, q)}
+    def from_result(ctx: SearchContext, probe: Probe) -> Inputs:
+        added = ctx.other_point()
+        p = ctx.run(sub(probe.p or added, added))
+        return {"p": ctx.encode(p), "q": q_that_adds(ctx, added)}
 
     return [
-        InputBuilder({Kind.RANDOM, Kind.PAIR, Kind.OPERANDS, Kind.POINT, Kind.ENCODING}, left),
-        InputBuilder({Kind.POINT, Kind.ENCODING}, right, "as-q", "It is q."),
-        InputBuilder({Kind.RESULT}, result),
+        InputBuilder(POINT_KINDS | {Kind.PAIR, Kind.OPERANDS}, from_operands),
+        InputBuilder({Kind.POINT, Kind.ENCODING}, from_q, "as-q", "It is q."),
+        InputBuilder({Kind.RESULT}, from_result),
     ]
 
 
-def build_scalar(ctx: SearchContext, probe: Probe) -> Inputs:
-    return {"k": ctx.scalar_bytes(ctx.k(probe))}
+# The inputs of `mul_base`.
 
 
-def build_logarithm(ctx: SearchContext, probe: Probe) -> Inputs | None:
-    return None if probe.log is None else {"k": ctx.scalar_bytes(probe.log)}
+def _from_scalar(ctx: SearchContext, probe: Probe) -> Inputs:
+    return {"k": SCALAR.write(ctx.curve, ctx.k(probe))}
 
 
-def _sum(ctx: SearchContext, k: int, l: int, p: bytes) -> Inputs:
-    return {"k": ctx.scalar_bytes(k), "l": ctx.scalar_bytes(l), "p": p}
+def _from_logarithm(ctx: SearchContext, probe: Probe) -> Inputs | None:
+    if probe.log is None:
+        return None
+    return {"k": SCALAR.write(ctx.curve, probe.log)}
 
 
-def build_sum(ctx: SearchContext, probe: Probe) -> Inputs:
-    return _sum(ctx, ctx.k(probe), probe.l or 0, ctx.p(probe))
+# The inputs of `mul_double`.
 
 
-def build_both_scalars(ctx: SearchContext, probe: Probe) -> Inputs:
-    return _sum(ctx, ctx.k(probe), ctx.k(probe), ctx.p(probe))
+def _sum_inputs(ctx: SearchContext, k: int, l: int, p: bytes) -> Inputs:
+    return {"k": SCALAR.write(ctx.curve, k), "l": SCALAR.write(ctx.curve, l), "p": p}
 
 
-def build_second_term(ctx: SearchContext, probe: Probe) -> Inputs:
-    return _sum(ctx, ctx.scalar(), ctx.k(probe), ctx.p(probe))
+def _from_sum(ctx: SearchContext, probe: Probe) -> Inputs:
+    return _sum_inputs(ctx, ctx.k(probe), probe.l or 0, ctx.p(probe))
 
 
-def build_terms(ctx: SearchContext, probe: Probe) -> Inputs | None:
+def _from_both_scalars(ctx: SearchContext, probe: Probe) -> Inputs:
+    return _sum_inputs(ctx, ctx.k(probe), ctx.k(probe), ctx.p(probe))
+
+
+def _from_second_term(ctx: SearchContext, probe: Probe) -> Inputs:
+    return _sum_inputs(ctx, ctx.scalar(), ctx.k(probe), ctx.p(probe))
+
+
+def _from_terms(ctx: SearchContext, probe: Probe) -> Inputs | None:
+    """The probe's two points become [k]G and [l]p."""
     l = ctx.scalar()
     if probe.log is None or not probe.q or not ctx.in_subgroup(probe.q):
         return None
-    return _sum(ctx, probe.log, l, ctx.encode(ctx.divide(probe.q, l)))
+    return _sum_inputs(ctx, probe.log, l, ctx.encode(ctx.divide(probe.q, l)))
 
 
-def build_total(ctx: SearchContext, probe: Probe) -> Inputs:
-    # With l = 1/m, p is [m](result - [k]G): one double multiplication.
+def _from_total(ctx: SearchContext, probe: Probe) -> Inputs:
+    """The probe's point becomes the result."""
     k, m = ctx.scalar(), ctx.scalar()
-    p = ctx.run(mul_double(-k * m % ctx.n, m, probe.p or ctx.subgroup_point()))
-    return _sum(ctx, k, ctx.ratio(1, m), ctx.encode(p))
+    result = probe.p or ctx.subgroup_point()
+    # With l = 1/m, p is [m](result - [k]G), which is one double multiplication.
+    p = ctx.run(mul_double(-k * m % ctx.n, m, result))
+    return _sum_inputs(ctx, k, ctx.ratio(1, m), ctx.encode(p))
 
-
-def can_compress(curve: Curve) -> bool:
-    return has_group_law(curve) and curve.field.degree == 1 and not is_rfc_8032(curve)
-
-
-def has_cofactor(curve: Curve) -> bool:
-    return has_group_law(curve) and curve.cofactor > 1
-
-
-POINTS = {Kind.RANDOM, Kind.POINT, Kind.ENCODING}
-DOUBLE_BUILDERS = [InputBuilder(POINTS, build_point), InputBuilder({Kind.RESULT}, build_half)]
-BASE_BUILDERS = [
-    InputBuilder({Kind.RANDOM, Kind.SCALAR}, build_scalar),
-    InputBuilder({Kind.RESULT}, build_logarithm),
-]
-SUM_BUILDERS = [
-    InputBuilder({Kind.SUM}, build_sum),
-    InputBuilder({Kind.SCALAR}, build_both_scalars, remark="It is both k and l."),
-    InputBuilder({*POINTS, Kind.PRODUCT}, build_second_term),
-    InputBuilder({Kind.PAIR}, build_terms, remark="The two are [k]G and [l]p."),
-    InputBuilder({Kind.RESULT}, build_total),
-]
 
 OPERATIONS = [
     Operation(
-        "decode",
-        has_group_law,
-        judge_decode,
-        [InputBuilder({*POINTS, Kind.BAD_POINT}, build_point)],
+        name="decode",
+        summary="The point, checked and written again (SEC 1 §2.3.4).",
+        curves=curve_sets.WITH_GROUP_LAW,
+        inputs={"p": POINT},
+        output=POINT,
+        judge=judge_decode,
+        builders=[InputBuilder(POINT_KINDS | {Kind.BAD_POINT}, _from_point)],
     ),
     Operation(
-        "compress", can_compress, judge_compress, [InputBuilder(POINTS, build_checked_point)]
+        name="compress",
+        summary="The point, compressed (SEC 1 §2.3.3).",
+        curves=curve_sets.WITH_COMPRESSION,
+        inputs={"p": POINT},
+        output=COMPRESSED_POINT,
+        judge=judge_compress,
+        builders=[InputBuilder(POINT_KINDS, _from_point_but_origin)],
     ),
     Operation(
-        "in_subgroup", has_cofactor, judge_in_subgroup, [InputBuilder(POINTS, build_checked_point)]
+        name="in_subgroup",
+        summary="Whether [n]p is the neutral element.",
+        curves=curve_sets.WITH_COFACTOR,
+        inputs={"p": POINT},
+        output=TRUE,
+        judge=judge_in_subgroup,
+        builders=[InputBuilder(POINT_KINDS, _from_point_but_origin)],
     ),
-    Operation("add", has_group_law, judge_add, pair_builders(lambda ctx, point: point)),
-    Operation("sub", has_group_law, judge_sub, pair_builders(SearchContext.negate)),
-    Operation("double", has_group_law, judge_double, DOUBLE_BUILDERS),
-    Operation("mul", has_group_law, judge_mul, product_builders(("k", "p"), "point")),
-    Operation("mul_base", has_group_law, judge_mul_base, BASE_BUILDERS),
-    Operation("mul_double", has_group_law, judge_mul_double, SUM_BUILDERS),
+    Operation(
+        name="add",
+        summary="p + q.",
+        curves=curve_sets.WITH_GROUP_LAW,
+        inputs={"p": POINT, "q": POINT},
+        output=POINT,
+        judge=judge_add,
+        builders=_pair_builders(subtracts=False),
+    ),
+    Operation(
+        name="sub",
+        summary="p − q.",
+        curves=curve_sets.WITH_GROUP_LAW,
+        inputs={"p": POINT, "q": POINT},
+        output=POINT,
+        judge=judge_sub,
+        builders=_pair_builders(subtracts=True),
+    ),
+    Operation(
+        name="double",
+        summary="[2]p.",
+        curves=curve_sets.WITH_GROUP_LAW,
+        inputs={"p": POINT},
+        output=POINT,
+        judge=judge_double,
+        builders=[
+            InputBuilder(POINT_KINDS, _from_point),
+            InputBuilder({Kind.RESULT}, _from_double),
+        ],
+    ),
+    Operation(
+        name="mul",
+        summary="[k]p.",
+        curves=curve_sets.WITH_GROUP_LAW,
+        inputs={"k": SCALAR, "p": POINT},
+        output=POINT,
+        judge=judge_mul,
+        builders=product_builders("k", "p", POINT),
+    ),
+    Operation(
+        name="mul_base",
+        summary="[k]G.",
+        curves=curve_sets.WITH_GROUP_LAW,
+        inputs={"k": SCALAR},
+        output=POINT,
+        judge=judge_mul_base,
+        builders=[
+            InputBuilder({Kind.RANDOM, Kind.SCALAR}, _from_scalar),
+            InputBuilder({Kind.RESULT}, _from_logarithm),
+        ],
+    ),
+    Operation(
+        name="mul_double",
+        summary="[k]G + [l]p.",
+        curves=curve_sets.WITH_GROUP_LAW,
+        inputs={"k": SCALAR, "l": SCALAR, "p": POINT},
+        output=POINT,
+        judge=judge_mul_double,
+        builders=[
+            InputBuilder({Kind.SUM}, _from_sum),
+            InputBuilder({Kind.SCALAR}, _from_both_scalars, remark="It is both k and l."),
+            InputBuilder(POINT_KINDS | {Kind.PRODUCT}, _from_second_term),
+            InputBuilder({Kind.PAIR}, _from_terms, remark="The two are [k]G and [l]p."),
+            InputBuilder({Kind.RESULT}, _from_total),
+        ],
+    ),
 ]

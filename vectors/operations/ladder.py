@@ -1,102 +1,150 @@
-"""x([k]P) from x alone, and CHS's x([k]P + [l]ψ(P))."""
+"""Multiplication with x-coordinates alone: x([k]P), and CHS's x([k]P + [l]ψ(P))."""
 
-from collections.abc import Callable
-
-from curveproof.engine.curves import Curve, Model
+from curveproof.engine.curves import Curve, Point
 from curveproof.engine.endomorphisms import decompose_chs
+from curveproof.vectors.encodings.values import (
+    SCALAR,
+    X_COORDINATE,
+    Integer,
+)
 from curveproof.vectors.judging.judgement import Inputs, Judgement, RejectedError, Steps
 from curveproof.vectors.judging.operands import (
     is_on_twist,
+    note_order,
     order_of,
     order_on_x_line,
     read_scalar,
     read_x,
     top_bit_masked,
 )
-from curveproof.vectors.judging.requests import Request, ladder, ladder2
+from curveproof.vectors.judging.requests import (
+    Request,
+    ladder,
+    ladder2,
+)
 from curveproof.vectors.judging.twists import has_weak_twist
-from curveproof.vectors.operations import InputBuilder, Operation, is_chs, is_prime_weierstrass
-from curveproof.vectors.operations.products import product_builders
+from curveproof.vectors.operations import curve_sets
+from curveproof.vectors.operations.declaration import (
+    InputBuilder,
+    Operation,
+)
+from curveproof.vectors.operations.products import (
+    product_builders,
+)
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
 
 HALF_SIZE = 16
+HALF_SCALAR = Integer(
+    "half scalar", "16 bytes, big-endian, with the top bit set.", size=lambda curve: HALF_SIZE
+)
 
 
-def _on_x_line(judgement: Judgement, x: bytes, times: Callable[[bytes], Request]) -> Steps[bytes]:
-    point = read_x(judgement, x)
+def _montgomery_multiple(judgement: Judgement, point: Point, step: Request) -> Steps[bytes]:
+    """The x that `step` computes from `point`. On a Montgomery curve, infinity's x is zero."""
     order = yield from order_on_x_line(judgement, point)
-    judgement.note(f"{order}-order", order != "prime")
-    result = yield times(point)
+    note_order(judgement, order)
+    result = yield judgement.as_main_step(step)
     judgement.note("infinity-result", result == judgement.curve.infinity)
     return judgement.curve.x_bytes(result)
 
 
 def judge_montgomery(judgement: Judgement, k: bytes, x: bytes) -> Steps[bytes]:
+    curve = judgement.curve
     scalar = read_scalar(judgement, k)
-    out = yield from _on_x_line(judgement, x, lambda point: ladder(scalar, point))
-    if (masked := top_bit_masked(judgement.curve, scalar)) is not None:
-        judgement.also.append(judgement.curve.x_bytes((yield ladder(masked, read_x(judgement, x)))))
+    point = read_x(judgement, x)
+    out = yield from _montgomery_multiple(judgement, point, ladder(scalar, point))
+    if (masked := top_bit_masked(curve, scalar)) is not None:
+        other = yield ladder(masked, point)
+        judgement.also.append(curve.x_bytes(other))
     return out
 
 
 def judge_weierstrass(judgement: Judgement, k: bytes, x: bytes) -> Steps[bytes]:
     curve = judgement.curve
-    scalar, point = read_scalar(judgement, k), read_x(judgement, x)
+    scalar = read_scalar(judgement, k)
+    point = read_x(judgement, x)
     if (yield from is_on_twist(point)):
-        judgement.note("weak-twist" if (weak := has_weak_twist(curve)) else "safe-twist")
+        weak = has_weak_twist(curve)
+        judgement.note("weak-twist" if weak else "safe-twist")
         if weak is None:
             judgement.doubt = "x is on the twist, whose order has not been factored"
     else:
         order = yield from order_of(curve, point, x_only=True)
-        judgement.note(f"{order}-order", order != "prime")
-    result = yield ladder(scalar, point)
+        note_order(judgement, order)
+    result = yield judgement.as_main_step(ladder(scalar, point))
     if result == curve.infinity:
         raise RejectedError("no-encoding")
-    masked = top_bit_masked(curve, scalar)
-    if masked is not None and (other := (yield ladder(masked, point))) != curve.infinity:
-        judgement.also.append(curve.x_bytes(other))
+    if (masked := top_bit_masked(curve, scalar)) is not None:
+        other = yield ladder(masked, point)
+        if other != curve.infinity:
+            judgement.also.append(curve.x_bytes(other))
     return curve.x_bytes(result)
 
 
-def judge_ladder2(judgement: Judgement, k: bytes, l: bytes, x: bytes) -> Steps[bytes]:
-    if any(len(half) != HALF_SIZE or half[0] < 0x80 for half in (k, l)):
+def _read_half(data: bytes) -> int:
+    half = HALF_SCALAR.read(data)
+    if len(data) != HALF_SIZE or half.bit_length() != 8 * HALF_SIZE:
         raise RejectedError("malformed")
-    a, b = int.from_bytes(k), int.from_bytes(l)
-    return (yield from _on_x_line(judgement, x, lambda point: ladder2(a, b, point)))
+    return half
 
 
-def _halves(k: int, l: int, x: bytes) -> Inputs:
-    return {"k": k.to_bytes(HALF_SIZE), "l": l.to_bytes(HALF_SIZE), "x": x}
+def judge_ladder2(judgement: Judgement, k: bytes, l: bytes, x: bytes) -> Steps[bytes]:
+    halves = _read_half(k), _read_half(l)
+    point = read_x(judgement, x)
+    return (yield from _montgomery_multiple(judgement, point, ladder2(*halves, point)))
 
 
-def decomposed(builder: InputBuilder) -> InputBuilder:
+def _ladder2_inputs(curve: Curve, k: int, l: int, x: bytes) -> Inputs:
+    return {"k": HALF_SCALAR.write(curve, k), "l": HALF_SCALAR.write(curve, l), "x": x}
+
+
+def _decomposed(builder: InputBuilder) -> InputBuilder:
+    """A builder for `ladder2` from one for `ladder`: it splits the scalar into its halves."""
+
     def build(ctx: SearchContext, probe: Probe) -> Inputs | None:
-        whole = builder.build(ctx, probe)
-        return whole and _halves(*decompose_chs(ctx.curve, int.from_bytes(whole["k"])), whole["x"])
+        inputs = builder.build(ctx, probe)
+        if inputs is None:
+            return None
+        k, l = decompose_chs(ctx.curve, SCALAR.read(inputs["k"]))
+        return _ladder2_inputs(ctx.curve, k, l, inputs["x"])
 
     return builder._replace(build=build)
 
 
-def build_halves(ctx: SearchContext, probe: Probe) -> Inputs:
-    return _halves(
-        probe.k or 0, probe.l or 0, probe.data or ctx.curve.x_bytes(ctx.subgroup_point())
-    )
+def _from_halves(ctx: SearchContext, probe: Probe) -> Inputs:
+    x = probe.data or ctx.curve.x_bytes(ctx.subgroup_point())
+    return _ladder2_inputs(ctx.curve, probe.k or 0, probe.l or 0, x)
 
 
-def is_montgomery(curve: Curve) -> bool:
-    return curve.model is Model.MONTGOMERY
-
-
-BUILDERS = product_builders(("k", "x"), "x")
+LADDER_BUILDERS = product_builders("k", "x", X_COORDINATE)
 
 OPERATIONS = [
-    Operation("ladder", is_montgomery, judge_montgomery, BUILDERS),
-    Operation("ladder", is_prime_weierstrass, judge_weierstrass, BUILDERS),
     Operation(
-        "ladder2",
-        is_chs,
-        judge_ladder2,
-        [*map(decomposed, BUILDERS), InputBuilder({Kind.HALVES}, build_halves)],
+        name="ladder",
+        summary="The x of [k]P, for a P with this x. Infinity gives zero.",
+        curves=curve_sets.MONTGOMERY,
+        inputs={"k": SCALAR, "x": X_COORDINATE},
+        output=X_COORDINATE,
+        judge=judge_montgomery,
+        builders=LADDER_BUILDERS,
+    ),
+    Operation(
+        name="ladder",
+        summary="The x of [k]P, for a P with this x. Infinity is rejected.",
+        curves=curve_sets.PRIME_WEIERSTRASS,
+        inputs={"k": SCALAR, "x": X_COORDINATE},
+        output=X_COORDINATE,
+        judge=judge_weierstrass,
+        builders=LADDER_BUILDERS,
+    ),
+    Operation(
+        name="ladder2",
+        summary="The x of [k]P + [l]ψ(P), for a P with this x and CHS's endomorphism ψ.",
+        curves=curve_sets.CHS,
+        inputs={"k": HALF_SCALAR, "l": HALF_SCALAR, "x": X_COORDINATE},
+        output=X_COORDINATE,
+        judge=judge_ladder2,
+        builders=[*map(_decomposed, LADDER_BUILDERS), InputBuilder({Kind.HALVES}, _from_halves)],
     ),
 ]

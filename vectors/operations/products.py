@@ -1,44 +1,55 @@
-"""Carries probes into any operation that multiplies a point by a scalar."""
-
-from typing import Literal
+"""Builds the inputs of any operation that multiplies a point by a scalar."""
 
 from curveproof.engine.curves import Point
+from curveproof.vectors.encodings.values import POINT, SCALAR, PointType
 from curveproof.vectors.judging.judgement import Inputs
-from curveproof.vectors.operations import InputBuilder, Multiplier, as_given
+from curveproof.vectors.operations.declaration import InputBuilder, Multiplier, as_given
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
 
+# Probes that give the scalar or the point, and those that give a multiple that is to be met.
+GIVEN_INPUTS = {Kind.RANDOM, Kind.SCALAR, Kind.POINT, Kind.PRODUCT}
+GIVEN_MULTIPLES = {Kind.RESULT, Kind.MIDWAY}
 
-def solved_backwards(ctx: SearchContext, probe: Probe, multiplier: int) -> Point:
-    """The input from which multiplying meets the probe's point."""
+
+def solve_for_input(ctx: SearchContext, probe: Probe, multiplier: int) -> Point:
+    """The point whose multiplication by `multiplier` meets the probe's point."""
     return ctx.divide(probe.p or ctx.subgroup_point(), probe.reach(multiplier))
 
 
 def x_of(ctx: SearchContext, probe: Probe) -> bytes | None:
+    """The probe's point as a big-endian x-coordinate. None for infinity, which has none."""
     if probe.data is not None:
         return probe.data
     point = probe.p or ctx.subgroup_point()
-    return None if point == ctx.curve.infinity else ctx.curve.x_bytes(point)
+    if point == ctx.curve.infinity:
+        return None
+    return ctx.curve.x_bytes(point)
 
 
 def product_builders(
-    names: tuple[str, str], form: Literal["point", "x"], multiplier: Multiplier = as_given
+    scalar_name: str, point_name: str, point_type: PointType, multiplier: Multiplier = as_given
 ) -> list[InputBuilder]:
-    """`names` are those of the scalar and of the point."""
+    """For an operation with these two inputs. `point_type` is POINT or X_COORDINATE."""
+    whole_point = point_type is POINT
 
-    def inputs(ctx: SearchContext, k: int, point: bytes | None) -> Inputs | None:
-        return None if point is None else {names[0]: ctx.scalar_bytes(k), names[1]: point}
+    def from_inputs(ctx: SearchContext, probe: Probe) -> Inputs | None:
+        k = ctx.k(probe)
+        point = ctx.p(probe) if whole_point else x_of(ctx, probe)
+        if point is None:
+            return None
+        return {scalar_name: SCALAR.write(ctx.curve, k), point_name: point}
 
-    def forwards(ctx: SearchContext, probe: Probe) -> Inputs | None:
-        return inputs(ctx, ctx.k(probe), ctx.p(probe) if form == "point" else x_of(ctx, probe))
-
-    def backwards(ctx: SearchContext, probe: Probe) -> Inputs | None:
+    def from_multiple(ctx: SearchContext, probe: Probe) -> Inputs:
         k = ctx.scalar()
-        point = solved_backwards(ctx, probe, multiplier(ctx.curve, k))
-        return inputs(ctx, k, ctx.encode(point) if form == "point" else ctx.curve.x_bytes(point))
+        point = solve_for_input(ctx, probe, multiplier(ctx.curve, k))
+        return {
+            scalar_name: SCALAR.write(ctx.curve, k),
+            point_name: point_type.write(ctx.curve, point),
+        }
 
-    spellings = {Kind.ENCODING, Kind.BAD_POINT} if form == "point" else {Kind.X}
+    spellings = {Kind.ENCODING, Kind.BAD_POINT} if whole_point else {Kind.X}
     return [
-        InputBuilder({Kind.RANDOM, Kind.SCALAR, Kind.POINT, Kind.PRODUCT, *spellings}, forwards),
-        InputBuilder({Kind.RESULT, Kind.MIDWAY}, backwards),
+        InputBuilder(GIVEN_INPUTS | spellings, from_inputs),
+        InputBuilder(GIVEN_MULTIPLES, from_multiple),
     ]

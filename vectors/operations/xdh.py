@@ -1,62 +1,100 @@
 """X25519 and X448, as in RFC 7748."""
 
-from curveproof.engine.curves import Curve
+from curveproof.engine.curves import Curve, Point
+from curveproof.vectors.encodings.values import (
+    U_COORDINATE,
+    XDH_KEY,
+)
 from curveproof.vectors.judging.judgement import Inputs, Judgement, RejectedError, Steps
-from curveproof.vectors.judging.operands import is_on_twist, read_x
-from curveproof.vectors.judging.requests import ladder
-from curveproof.vectors.operations import InputBuilder, Operation
-from curveproof.vectors.operations.products import solved_backwards, x_of
+from curveproof.vectors.judging.operands import (
+    is_on_twist,
+    read_x,
+)
+from curveproof.vectors.judging.requests import (
+    ladder,
+)
+from curveproof.vectors.operations import curve_sets
+from curveproof.vectors.operations.declaration import (
+    InputBuilder,
+    Operation,
+)
+from curveproof.vectors.operations.products import (
+    GIVEN_INPUTS,
+    GIVEN_MULTIPLES,
+    solve_for_input,
+    x_of,
+)
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
 
 
 def clamp(curve: Curve, k: int) -> int:
-    top = 1 << curve.field.p.bit_length() - 1
-    return k & top - curve.cofactor | top
+    """RFC 7748 §5: makes k a multiple of the cofactor, with a fixed highest bit."""
+    top_bit = 1 << (curve.field.p.bit_length() - 1)
+    k %= top_bit
+    k -= k % curve.cofactor
+    return k | top_bit
+
+
+def _read_u(judgement: Judgement, public: bytes) -> Point:
+    """RFC 7748 §5: u is little-endian, and the bits above those of p are ignored."""
+    u = public[::-1]
+    bits_in_top_byte = judgement.curve.field.p.bit_length() - 8 * (len(u) - 1)
+    top_byte_limit = 1 << bits_in_top_byte
+    if u[0] >= top_byte_limit:
+        judgement.note("non-canonical-x")
+        u = bytes([u[0] % top_byte_limit]) + u[1:]
+    return read_x(judgement, u)
 
 
 def judge(judgement: Judgement, private: bytes, public: bytes) -> Steps[bytes]:
     curve = judgement.curve
-    size = curve.field.size
-    if len(private) != size or len(public) != size:
+    if len(private) != curve.field.size or len(public) != curve.field.size:
         raise RejectedError("malformed")
-    u, top_bits = public[::-1], curve.field.p.bit_length() - 8 * (size - 1)
-    if u[0] >> top_bits:
-        judgement.note("non-canonical-x")
-        u = bytes([u[0] % (1 << top_bits)]) + u[1:]
-    point = read_x(judgement, u)
+    point = _read_u(judgement, public)
     if (yield from is_on_twist(point)):
         judgement.note("twist")
-    shared = yield ladder(clamp(curve, int.from_bytes(private, "little")), point)
-    secret = curve.x_bytes(shared)[::-1]
-    if not (secret[0] and secret[-1]):
+    k = clamp(curve, XDH_KEY.read(private))
+    shared = yield judgement.as_main_step(ladder(k, point))
+    secret = U_COORDINATE.write(curve, shared)
+    if secret[0] == 0 or secret[-1] == 0:
         judgement.note("leading-zero" if any(secret) else "zero-secret")
     return secret
 
 
 def exchange(ctx: SearchContext, k: int, x: bytes) -> Inputs:
-    return {"private": k.to_bytes(ctx.field.size, "little"), "public": x[::-1]}
+    """The inputs for the unclamped key k and the big-endian x."""
+    return {"private": XDH_KEY.write(ctx.curve, k), "public": x[::-1]}
 
 
-def build_forwards(ctx: SearchContext, probe: Probe) -> Inputs | None:
-    bits = 8 * ctx.field.size
-    k, x = ctx.rng.bits(bits) if probe.k is None else probe.k, x_of(ctx, probe)
-    return None if x is None or k >> bits else exchange(ctx, k, x)
+def _from_inputs(ctx: SearchContext, probe: Probe) -> Inputs | None:
+    key_bits = 8 * ctx.field.size
+    k = ctx.rng.bits(key_bits) if probe.k is None else probe.k
+    x = x_of(ctx, probe)
+    if x is None or k.bit_length() > key_bits:
+        return None
+    return exchange(ctx, k, x)
 
 
-def build_backwards(ctx: SearchContext, probe: Probe) -> Inputs:
+def _from_multiple(ctx: SearchContext, probe: Probe) -> Inputs:
     k = ctx.rng.bits(8 * ctx.field.size)
-    return exchange(ctx, k, ctx.curve.x_bytes(solved_backwards(ctx, probe, clamp(ctx.curve, k))))
+    point = solve_for_input(ctx, probe, clamp(ctx.curve, k))
+    return exchange(ctx, k, ctx.curve.x_bytes(point))
 
 
-def is_rfc_7748(curve: Curve) -> bool:
-    return curve.name in ("curve25519", "curve448")
-
-
-BUILDERS = [
-    InputBuilder({Kind.RANDOM, Kind.SCALAR, Kind.POINT, Kind.PRODUCT, Kind.X}, build_forwards),
-    InputBuilder({Kind.RESULT, Kind.MIDWAY}, build_backwards),
-    InputBuilder({Kind.XDH}, lambda ctx, probe: probe.inputs),
+OPERATIONS = [
+    Operation(
+        name="xdh",
+        summary="X25519 or X448 (RFC 7748 §5).",
+        curves=curve_sets.RFC_7748,
+        inputs={"private": XDH_KEY, "public": U_COORDINATE},
+        output=U_COORDINATE,
+        judge=judge,
+        builders=[
+            InputBuilder(GIVEN_INPUTS | {Kind.X}, _from_inputs),
+            InputBuilder(GIVEN_MULTIPLES, _from_multiple),
+            InputBuilder({Kind.XDH}, lambda ctx, probe: probe.inputs),
+        ],
+        multiplier=clamp,
+    )
 ]
-
-OPERATIONS = [Operation("xdh", is_rfc_7748, judge, BUILDERS, multiplier=clamp)]

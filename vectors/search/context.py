@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from curveproof.engine.curves import AFFINE, EVEN, Curve, Model, Point
-from curveproof.engine.fields import Element, Gaussian, byte_length, parts
+from curveproof.engine.fields import Element, Gaussian, parts
 from curveproof.vectors.encodings.digests import digest_of, usual_hash
 from curveproof.vectors.encodings.points import encode_point
 from curveproof.vectors.judging import requests
@@ -154,9 +154,6 @@ class SearchContext:
 
     def encode(self, point: Point) -> bytes:
         return encode_point(self.curve, point)
-
-    def scalar_bytes(self, k: int) -> bytes:
-        return k.to_bytes(max(self.curve.scalar_size, byte_length(k)))
 
     def scalar(self) -> int:
         return 1 + self.rng.below(self.n - 1)

@@ -104,7 +104,7 @@ def pairings(sodium: Sodium) -> list[Pairing]:
     ) -> None:
         """By default, ours is the operation's judge, and theirs is a plain call of `function`."""
         curve = MONTGOMERY if op == "xdh" else EDWARDS
-        names = ["private"] if ours is x25519_base else find_operation(curve, op).inputs
+        names = ["private"] if ours is x25519_base else list(find_operation(curve, op).inputs)
         theirs = theirs or partial(little_endian, function)
         ours = ours or _judge(curve, op)
         found.append(Pairing(function, curve, op, theirs, paths, deliberate, ours, names))

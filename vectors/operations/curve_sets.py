@@ -1,0 +1,54 @@
+"""The sets of curves to which operations apply."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from curveproof.engine.curves import Curve, Model
+from curveproof.vectors.encodings.points import is_rfc_8032
+
+
+class CurveSet(NamedTuple):
+    description: str  # for the docs
+    contains: Callable[[Curve], bool]
+
+
+def is_weierstrass(curve: Curve) -> bool:
+    return curve.model is Model.WEIERSTRASS
+
+
+def is_prime_weierstrass(curve: Curve) -> bool:
+    return is_weierstrass(curve) and curve.field.degree == 1
+
+
+def has_group_law(curve: Curve) -> bool:
+    """On a Montgomery curve we work with x alone, and so cannot add."""
+    return curve.model is not Model.MONTGOMERY
+
+
+def is_chs(curve: Curve) -> bool:
+    return curve.family == "costello-hisil-smith"
+
+
+WEIERSTRASS = CurveSet("Weierstrass", is_weierstrass)
+PRIME_WEIERSTRASS = CurveSet("Weierstrass over F_p", is_prime_weierstrass)
+WEIERSTRASS_WITH_OID = CurveSet(
+    "Weierstrass with an OID", lambda curve: is_weierstrass(curve) and curve.oid is not None
+)
+WITH_GROUP_LAW = CurveSet("Weierstrass and Edwards", has_group_law)
+WITH_COFACTOR = CurveSet(
+    "Weierstrass and Edwards with a cofactor",
+    lambda curve: has_group_law(curve) and curve.cofactor > 1,
+)
+WITH_COMPRESSION = CurveSet(
+    "Weierstrass and Edwards over F_p, but not RFC 8032's",
+    lambda curve: has_group_law(curve) and curve.field.degree == 1 and not is_rfc_8032(curve),
+)
+PLAIN_EDWARDS = CurveSet(
+    "Edwards, but not RFC 8032's",
+    lambda curve: curve.model is Model.EDWARDS and not is_rfc_8032(curve),
+)
+RFC_8032 = CurveSet("edwards25519, edwards448", is_rfc_8032)
+MONTGOMERY = CurveSet("Montgomery", lambda curve: curve.model is Model.MONTGOMERY)
+BCLN_MONTGOMERY = CurveSet("BCLN's Montgomery", lambda curve: curve.family == "bcln-montgomery")
+CHS = CurveSet("chs-1271", is_chs)
+RFC_7748 = CurveSet("curve25519, curve448", lambda curve: curve.name in ("curve25519", "curve448"))

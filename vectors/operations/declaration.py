@@ -1,0 +1,119 @@
+"""What an operation says about itself. Files, schemas, docs and diagnosis all derive from this."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from curveproof.engine.curves import Curve
+from curveproof.vectors.encodings.text_inputs import TEXT_INPUTS
+from curveproof.vectors.encodings.values import ValueType
+from curveproof.vectors.judging.judgement import Inputs, Judge, inputs_of
+from curveproof.vectors.operations.curve_sets import CurveSet
+from curveproof.vectors.search.context import SearchContext
+from curveproof.vectors.search.probes import Kind, Probe
+
+# Names become parts of ids, file names and C identifiers.
+NAME_PATTERN = "[a-z][a-z0-9_]*"
+
+
+class InputBuilder(NamedTuple):
+    """Turns the families' probes of some kinds into one operation's inputs."""
+
+    kinds: set[Kind]
+    build: Callable[[SearchContext, Probe], Inputs | None]  # None if no input meets the probe
+    suffix: str = ""  # of the id, where two builders take the same probe
+    remark: str = ""  # added to the comment
+
+
+class ReviewedCase(Protocol):
+    """What a review needs to know of a case."""
+
+    id: str
+    inputs: dict[str, str]
+    out: str | bool | None
+    also: list[str] | None
+
+
+class Fault(NamedTuple):
+    """What a review finds wrong with an output."""
+
+    sentence: str
+    repeats: str | None = None  # the id of an earlier case, if this output reuses its nonce
+
+
+# A case that is not `invalid`, and the output that an implementation gave, in lower-case hex.
+GivenOutput = tuple[ReviewedCase, str | bool]
+# Takes a suite's outputs all at once, and gives the fault of each, or None.
+Review = Callable[[Curve, Sequence[GivenOutput]], list[Fault | None]]
+# Takes the scalar that an operation is given, and gives the one by which it multiplies.
+Multiplier = Callable[[Curve, int], int]
+
+WRONG_OUTPUT = Fault("The output is wrong.")
+
+
+def compare_with_expected(curve: Curve, outputs: Sequence[GivenOutput]) -> list[Fault | None]:
+    """The usual review: an output must be the case's `out`, or one in its `also`."""
+    return [
+        None if got == case.out or got in (case.also or ()) else WRONG_OUTPUT
+        for case, got in outputs
+    ]
+
+
+def as_given(curve: Curve, k: int) -> int:
+    """The usual multiplier."""
+    return k
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    """A function that implementations offer. One name may be declared once for each set of curves
+    on which it means something different."""
+
+    name: str
+    summary: str  # a sentence on what the output is, with the standard's section
+    curves: CurveSet
+    inputs: Mapping[str, ValueType]  # in the order of the judge's parameters
+    output: ValueType
+    judge: Judge
+    builders: Sequence[InputBuilder]
+    review: Review = compare_with_expected
+    compares_cases: bool = False  # the review needs a whole suite's answers from one process
+    multiplier: Multiplier = as_given
+
+    def __post_init__(self) -> None:
+        """Refuses a faulty declaration at import, and not in the middle of someone's run."""
+        for name in (self.name, *self.inputs):
+            if not re.fullmatch(NAME_PATTERN, name):
+                raise ValueError(f"{self.name}: the name {name!r} does not match {NAME_PATTERN}")
+        if tuple(self.inputs) != inputs_of(self.judge):
+            raise ValueError(
+                f"{self.name} declares the inputs ({', '.join(self.inputs)}),"
+                f" but its judge takes ({', '.join(inputs_of(self.judge))})"
+            )
+        for name, value_type in self.inputs.items():
+            if value_type.is_text != (name in TEXT_INPUTS):
+                form = "text" if name in TEXT_INPUTS else "hex"
+                raise ValueError(f"{self.name}: adapters read an input named {name!r} as {form}")
+            for source in value_type.derived_from:
+                if self.input_of(source) is None:
+                    raise ValueError(f"{self.name}: {name} needs an input that is a {source.name}")
+
+    def input_of(self, value_type: ValueType) -> str | None:
+        """The name of the first input of exactly this type."""
+        return next((name for name, its in self.inputs.items() if its is value_type), None)
+
+    @cached_property
+    def derived_inputs(self) -> dict[str, list[str]]:
+        """The inputs that follow from others, such as a digest, each with the names of those."""
+        return {
+            name: [str(self.input_of(source)) for source in value_type.derived_from]
+            for name, value_type in self.inputs.items()
+            if value_type.derived_from
+        }
+
+    @cached_property
+    def free_inputs(self) -> dict[str, ValueType]:
+        """The inputs that do not follow from others."""
+        return {name: its for name, its in self.inputs.items() if not its.derived_from}
