@@ -1,34 +1,182 @@
-"""Names the cause of each failure, from the values that came back and from which cases fail."""
+"""Names the cause of each failure in a suite.
+
+An invalid case that was accepted points to a missing check (`acceptance`). A wrong output may be
+exactly what a known mistake gives (`wrong_forms`, `wrong_arithmetic`, `signatures`). The failures
+that are left are compared with the passes, for a trait that tells them apart (`patterns`).
+
+All that is known of an operation comes from its declaration and its judge (`computation`).
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from curveproof.conformance.diagnosis.acceptance import explain_acceptance
-from curveproof.conformance.diagnosis.anatomy import Work, dissect
+from curveproof.conformance.diagnosis.case_traits import case_traits, recoding_of, target_of
 from curveproof.conformance.diagnosis.causes import Finding
+from curveproof.conformance.diagnosis.computation import Computation, Step, trace
 from curveproof.conformance.diagnosis.patterns import explain_pattern
 from curveproof.conformance.diagnosis.signatures import explain_signature
-from curveproof.conformance.diagnosis.traits import (
-    RECODING,
-    REFUSALS,
-    computed_traits,
-    stated_traits,
-    tail,
-)
-from curveproof.conformance.diagnosis.values import explain_value
+from curveproof.conformance.diagnosis.traits import ONLY_FOR_REFUSALS, RECODING, Trait
+from curveproof.conformance.diagnosis.value_traits import value_traits
+from curveproof.conformance.diagnosis.wrong_arithmetic import explain_arithmetic
+from curveproof.conformance.diagnosis.wrong_forms import explain_form
 from curveproof.conformance.protocol.answers import Answer, NoReply
 from curveproof.conformance.text import plain
 from curveproof.engine.curves import Curve
 from curveproof.vectors.judging.flags import FLAGS
+from curveproof.vectors.operations import Operation, find_operation
+from curveproof.vectors.search.targets import Target
 
-# Trying every mistake costs about a millisecond a value, so it stops after this many in vain.
-FRUITLESS_VALUES = 100
-MOST = 0.9
-SELF_EVIDENT = ("unreduced-output", "leading-zero", "output-form")
+# Trying every mistake costs about a millisecond an output, so it stops after this many in vain.
+MAX_UNEXPLAINED_OUTPUTS = 100
+NEARLY_ALL = 0.9
+# A match with one of these is no coincidence, whatever the case.
+SELF_EVIDENT_CAUSES = ("unreduced-output", "leading-zero", "output-form")
+# A case with one of these flags has few possible results, so many mistakes give the same one.
+FEW_RESULTS_FLAGS = {"small-order", "infinity-input", "infinity-result", "zero-secret"}
+
+
+def _mistakes_giving(
+    curve: Curve, operation: Operation, answer: Answer, computation: Computation
+) -> list[Finding]:
+    """Every known mistake that gives exactly this wrong output, of the simplest kind that does."""
+    got = bytes.fromhex(str(answer.value))
+    if isinstance(answer.case.out, str):
+        right = bytes.fromhex(answer.case.out)
+        if found := list(explain_form(curve, operation.output, right, got, computation.step)):
+            return found
+        if found := list(explain_arithmetic(curve, operation, right, got, computation)):
+            return found
+    finding = explain_signature(curve, operation, answer, got, computation.inputs)
+    return [finding] if finding else []
+
+
+def _is_telling(curve: Curve, answer: Answer, step: Step | None) -> bool:
+    """Whether a mistake that gives this output is unlikely to do so by chance."""
+    if FEW_RESULTS_FLAGS.intersection(answer.case.flags):
+        return False
+    if step and step.scalars:
+        # A scalar of ±1 gives the input back, and so do many mistakes.
+        input_xs = [curve.x_bytes(point) for point in step.points]
+        if curve.x_bytes(step.result) in input_xs:
+            return False
+    distinct_digits = set(str(answer.value))
+    return len(distinct_digits) > 4
+
+
+def _explain_by_output(
+    curve: Curve, operation: Operation, wrong: Sequence[Answer]
+) -> dict[str, Finding]:
+    """Findings, by case id, for the wrong outputs that a known mistake gives."""
+    matches: dict[str, list[Finding]] = {}
+    support: Counter[str] = Counter()  # for each cause, the outputs that truly point to it
+    computations = trace(curve, operation, [answer.case for answer in wrong])
+    for answer, computation in zip(wrong, computations, strict=True):
+        found = _mistakes_giving(curve, operation, answer, computation)
+        matches[answer.case.id] = found
+        causes = {finding.cause for finding in found}
+        if not _is_telling(curve, answer, computation.step):
+            causes = causes.intersection(SELF_EVIDENT_CAUSES)
+        support.update(causes)
+        if len(matches) > MAX_UNEXPLAINED_OUTPUTS and not support:
+            break
+
+    findings = {}
+    for case_id, found in matches.items():
+        # Where two mistakes give the same output, the one that explains more of the others wins.
+        best = max(found, key=lambda finding: support[finding.cause], default=None)
+        if best and support[best.cause]:
+            findings[case_id] = best
+    return findings
+
+
+def _spread_recoding(curve: Curve, traits: dict[str, set[Trait]], scalars: dict[str, int]) -> None:
+    """A scalar that was made to double an addition does so in whichever family it turns up."""
+    exceptional = {k for case_id, k in scalars.items() if RECODING in traits[case_id]}
+    for case_id, k in scalars.items():
+        if k not in exceptional:
+            continue
+        traits[case_id].add(RECODING)
+        # n - 2 is near the end of the range, but what it is known for is the doubling.
+        if curve.order // 2 < k < curve.order - 1:
+            traits[case_id] = {trait for trait in traits[case_id] if trait.cause != "scalar-edge"}
+
+
+def _traits_by_case(
+    curve: Curve, operation: Operation, answers: Sequence[Answer]
+) -> dict[str, set[Trait]]:
+    cases = [answer.case for answer in answers]
+    traits, single_scalars = {}, {}
+    for case, computation in zip(cases, trace(curve, operation, cases), strict=True):
+        step = computation.step
+        traits[case.id] = {
+            *case_traits(curve, case, step),
+            *value_traits(curve, operation, case, computation),
+        }
+        if step and len(step.scalars) == 1:
+            single_scalars[case.id] = step.scalars[0]
+    _spread_recoding(curve, traits, single_scalars)
+    return traits
+
+
+def _is_random(answer: Answer) -> bool:
+    return target_of(answer.case) is Target.NOTHING
+
+
+def _explain_by_pattern(
+    curve: Curve, operation: Operation, answers: Sequence[Answer]
+) -> dict[str, Finding]:
+    """`answers` are passes and unexplained failures that can be compared with each other."""
+    failed = [answer for answer in answers if answer.failed]
+    if not failed or len(failed) > NEARLY_ALL * len(answers):
+        return {}
+    traits = _traits_by_case(curve, operation, answers)
+    if any(answer.action != "rejected" for answer in failed):
+        traits = {case_id: its - ONLY_FOR_REFUSALS for case_id, its in traits.items()}
+    # A fault that random inputs meet is not one of the rare kinds at which families aim.
+    if any(map(_is_random, failed)):
+        for case_id, its in traits.items():
+            traits[case_id] = {trait for trait in its if not trait.aimed}
+    recodings = {a.case.id: recoding for a in failed if (recoding := recoding_of(a.case))}
+    return explain_pattern(traits, {answer.case.id for answer in failed}, recodings)
+
+
+def _explain_invalid_cases(
+    curve: Curve, operation: Operation, answers: Sequence[Answer]
+) -> dict[str, Finding]:
+    invalid = [answer for answer in answers if answer.case.result == "invalid"]
+    decided = [answer for answer in invalid if answer.value is not None or not answer.failed]
+    findings = explain_acceptance(curve, operation, decided)
+    # A false signature gets through for a reason that only the pattern can give.
+    false = [answer for answer in invalid if "false-signature" in answer.case.flags]
+    return findings | _explain_by_pattern(curve, operation, false)
+
+
+def _explain_other_cases(
+    curve: Curve, operation: Operation, answers: Sequence[Answer]
+) -> dict[str, Finding]:
+    # Refusing an acceptable case says nothing about what would have been computed.
+    telling = [
+        answer
+        for answer in answers
+        if answer.case.result != "invalid" and (answer.failed or answer.action == "accepted")
+    ]
+    if len(telling) > 1 and all(answer.action == "rejected" for answer in telling):
+        if not any(map(_is_random, telling)):
+            return {}
+        sentence = "Every valid input is refused: look at how the adapter passes them on."
+        return {answer.case.id: Finding("refuses-everything", sentence) for answer in telling}
+
+    wrong = [answer for answer in telling if answer.failed and isinstance(answer.value, str)]
+    findings = _explain_by_output(curve, operation, wrong)
+    others = [answer for answer in telling if answer.case.id not in findings]
+    return findings | _explain_by_pattern(curve, operation, others)
 
 
 def _symptom(answer: Answer) -> Finding:
-    if isinstance(got := answer.got, NoReply):
+    """What was seen, with no guess at why."""
+    got = answer.got
+    if isinstance(got, NoReply):
         return Finding(got.cause, f"No result: {got['error']}.")
     if answer.action == "broke":
         if got.get("error") is not None:
@@ -41,106 +189,42 @@ def _symptom(answer: Answer) -> Finding:
     return Finding("unknown", f"{answer.fault} The cause is unknown.".strip())
 
 
-def _is_telling(curve: Curve, answer: Answer, work: Work) -> bool:
-    """Many mistakes give a point of small order, or the input back; that alone proves nothing."""
-    few_values = {"small-order", "infinity-input", "infinity-result", "zero-secret"}
-    echo = work.scalars and any(curve.x_bytes(p) == curve.x_bytes(work.result) for p in work.points)
-    varied = len(set(str(answer.value))) > 4
-    return varied and not echo and not few_values.intersection(answer.case.flags)
-
-
-def _by_value(curve: Curve, op: str, wrong: Sequence[Answer]) -> dict[str, Finding]:
-    matches: dict[str, list[Finding]] = {}
-    support: Counter[str] = Counter()
-    for answer, work in zip(wrong, dissect(curve, op, [a.case for a in wrong]), strict=True):
-        got, found = bytes.fromhex(str(answer.value)), []
-        if isinstance(answer.case.out, str):
-            found = explain_value(curve, op, answer.case, got, work)
-        if not found and op.startswith("ecdsa_sign"):
-            found = list(filter(None, [explain_signature(curve, op, answer, got)]))
-        matches[answer.case.id] = found
-        telling = _is_telling(curve, answer, work)
-        support.update({f.cause for f in found if telling or f.cause in SELF_EVIDENT})
-        if len(matches) > FRUITLESS_VALUES and not support:
-            break
-    # Where two mistakes give the same value, the one that explains more of the others wins.
-    best = {c: max(found, key=lambda f: support[f.cause]) for c, found in matches.items() if found}
-    return {case: finding for case, finding in best.items() if support[finding.cause]}
-
-
-def _by_pattern(curve: Curve, op: str, answers: Sequence[Answer]) -> dict[str, Finding]:
-    """`answers` are passes and unexplained failures that can be compared with each other."""
-    failed = {answer.case.id for answer in answers if answer.failed}
-    if not failed or len(failed) > MOST * len(answers):
-        return {}
-    cases = [answer.case for answer in answers]
-    works: list[Work] = dissect(curve, op, cases)
-    traits = {
-        case.id: {*stated_traits(case), *computed_traits(curve, op, case, work)}
-        for case, work in zip(cases, works, strict=True)
-    }
-    # A scalar that doubles an addition does so in whichever family it turns up.
-    made = [(c, w) for c, w in zip(cases, works, strict=True) if len(w.scalars) == 1]
-    exceptional = {work.scalars for case, work in made if RECODING in traits[case.id]}
-    for case, work in made:
-        if work.scalars in exceptional:
-            # n - 2 is near the end of the range, but what it is known for is the doubling.
-            near_n = curve.order // 2 < work.scalars[0] < curve.order - 1
-            kept = {t for t in traits[case.id] if not (near_n and t.cause == "scalar-edge")}
-            traits[case.id] = kept | {RECODING}
-    if any(answer.failed and answer.action != "rejected" for answer in answers):
-        traits = {case: its - REFUSALS for case, its in traits.items()}
-    # A fault that random inputs meet is not one of the rare kinds at which families aim.
-    if any(answer.failed and tail(answer.case).startswith("random/") for answer in answers):
-        traits = {case: {t for t in its if not t.aimed} for case, its in traits.items()}
-    return explain_pattern(traits, failed)
-
-
-def _of_invalid(curve: Curve, op: str, answers: Sequence[Answer]) -> dict[str, Finding]:
-    invalid = [a for a in answers if a.case.result == "invalid"]
-    findings = explain_acceptance(
-        curve, op, [a for a in invalid if a.value is not None or not a.failed]
-    )
-    # A false signature gets through for a reason that only the pattern can give.
-    false = [a for a in invalid if "false-signature" in a.case.flags]
-    return findings | _by_pattern(curve, op, false)
-
-
-def _of_valid(curve: Curve, op: str, answers: Sequence[Answer]) -> dict[str, Finding]:
-    # Refusing an acceptable case says nothing about what would have been computed.
-    tried = [
-        a for a in answers if a.case.result != "invalid" and (a.failed or a.action == "accepted")
-    ]
-    if len(tried) > 1 and all(answer.action == "rejected" for answer in tried):
-        if any(tail(answer.case).startswith("random/") for answer in tried):
-            sentence = "Every valid input is refused: look at how the adapter passes them on."
-            return {a.case.id: Finding("refuses-everything", sentence) for a in tried}
-        return {}
-    findings = _by_value(curve, op, [a for a in tried if a.failed and isinstance(a.value, str)])
-    return findings | _by_pattern(curve, op, [a for a in tried if a.case.id not in findings])
-
-
-def _with_symptom(answer: Answer, finding: Finding | None) -> Finding:
+def _with_symptom(answer: Answer, explanation: Finding | None) -> Finding:
+    """Joins what was seen and what explains it, if anything does."""
     symptom = _symptom(answer)
-    if finding is None:
+    if explanation is None:
         flags = [flag for flag in answer.case.flags if FLAGS[flag].verdict == "invalid"]
-        hint = f" The input is invalid ({', '.join(flags)}), and must be rejected." if flags else ""
-        return symptom._replace(sentence=symptom.sentence + hint)
+        if not flags:
+            return symptom
+        hint = f"The input is invalid ({', '.join(flags)}), and must be rejected."
+        return Finding(symptom.cause, f"{symptom.sentence} {hint}")
     if symptom.cause == "unknown":
-        return finding
+        return explanation
     # An exception is how some languages divide by zero, but a crash is a fault of its own.
-    cause = finding.cause if symptom.cause == "error" else symptom.cause
-    return Finding(cause, f"{symptom.sentence} {finding.sentence}")
+    cause = explanation.cause if symptom.cause == "error" else symptom.cause
+    return Finding(cause, f"{symptom.sentence} {explanation.sentence}")
+
+
+def _with_hint_at_usual_cause(findings: list[Finding]) -> list[Finding]:
+    """Where nearly all failures have one cause, the few unknown ones probably have it too."""
+    [(usual, count)] = Counter(finding.cause for finding in findings).most_common(1)
+    if usual == "unknown" or count < NEARLY_ALL * len(findings):
+        return findings
+    hint = f"It may be the same fault as most failures of this suite, which are {usual}."
+    return [
+        Finding("unknown", f"{finding.sentence} {hint}") if finding.cause == "unknown" else finding
+        for finding in findings
+    ]
 
 
 def diagnose(curve: Curve, op: str, answers: Sequence[Answer]) -> list[Finding]:
-    """One finding for each answer that failed."""
-    asked = [answer for answer in answers if answer.action != "skipped"]
-    findings = _of_invalid(curve, op, asked) | _of_valid(curve, op, asked)
+    """One finding for each answer that failed, in their order."""
     failed = [answer for answer in answers if answer.failed]
-    named = [_with_symptom(answer, findings.get(answer.case.id)) for answer in failed]
-    [(usual, number)] = Counter(finding.cause for finding in named).most_common(1)
-    if usual == "unknown" or number < MOST * len(named):
-        return named
-    aside = f" It may be the same fault as most failures of this suite, which are {usual}."
-    return [f._replace(sentence=f.sentence + aside * (f.cause == "unknown")) for f in named]
+    if not failed:
+        return []
+    operation = find_operation(curve, op)
+    asked = [answer for answer in answers if answer.action != "skipped"]
+    explanations = _explain_invalid_cases(curve, operation, asked)
+    explanations |= _explain_other_cases(curve, operation, asked)
+    findings = [_with_symptom(answer, explanations.get(answer.case.id)) for answer in failed]
+    return _with_hint_at_usual_cause(findings)

@@ -1,19 +1,28 @@
-"""Explains an invalid input that was accepted: the check that is missing."""
+"""Explains an invalid input that was accepted, by naming the check that is missing."""
 
 from collections import Counter
 from collections.abc import Sequence
 
+from curveproof.conformance.diagnosis.case_traits import target_of
 from curveproof.conformance.diagnosis.causes import Finding
-from curveproof.conformance.diagnosis.signatures import read_r_and_s
 from curveproof.conformance.protocol.answers import Answer
-from curveproof.engine.curves import Curve, Model
-from curveproof.vectors.encodings import der
+from curveproof.engine.curves import Curve
 from curveproof.vectors.encodings.points import is_rfc_8032
+from curveproof.vectors.encodings.values import DER_SIGNATURE, EcdsaSignature, Integer, PointType
+from curveproof.vectors.formats.cases import read_inputs
+from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.judging.flags import FLAGS
+from curveproof.vectors.operations import Operation
+from curveproof.vectors.operations.curve_sets import is_prime_weierstrass
+from curveproof.vectors.search.targets import Target
+from curveproof.vectors.search.torsion import cubic_of
 
-UNCHECKED_PRODUCTS = 30  # each costs a multiplication on Python's integers
+MAX_UNCHECKED_PRODUCTS = 30  # each costs a multiplication on Python's integers
 
-MISSING_CHECKS = {
+# A cause, and the start of a sentence.
+MissingCheck = tuple[str, str]
+
+MISSING_CHECKS: dict[str, MissingCheck] = {
     "malformed": ("malformed-point", "The length, prefix or unused bits are not checked"),
     "off-curve": ("no-curve-check", "The curve's equation is not checked"),
     "wrong-curve": ("wrong-curve", "The key's curve and algorithm are not compared with ours"),
@@ -33,91 +42,105 @@ MISSING_CHECKS = {
     "ber-signature": ("der", "The parser takes a length or an integer that is not minimal"),
     "false-signature": ("false-signature", "The verification equation is not enforced"),
 }
-Affine = tuple[int, int] | None
 
 
-def _unchecked_product(curve: Curve, k: int, point: tuple[int, int]) -> Affine:
-    """Chord and tangent never use b, so they work on whichever curve the point is on."""
-    p, a = curve.field.p, int(curve.params["a"], 16)
+def _is_unchecked_result(curve: Curve, operation: Operation, answer: Answer) -> bool:
+    """Whether the output is the point's multiple on whichever curve that point lies.
 
-    def add(one: Affine, other: Affine) -> Affine:
-        if not one or not other:
-            return one or other
-        (x, y), (u, v) = one, other
-        if (x - u) % p == 0 and (y + v) % p == 0:
-            return None
-        top, bottom = (3 * x * x + a, 2 * y) if one == other else (v - y, u - x)
-        slope = top * pow(bottom, -1, p)
-        new_x = (slope * slope - x - u) % p
-        return new_x, (slope * (x - new_x) - y) % p
-
-    total: Affine = None
-    for bit in f"{k:b}":
-        total = add(add(total, total), point if bit == "1" else None)
-    return total
-
-
-def _is_unchecked_result(curve: Curve, answer: Answer) -> bool:
-    inputs, size, p = answer.case.inputs, curve.field.size, curve.field.p
-    if curve.model is not Model.WEIERSTRASS or curve.field.degree > 1 or "sig" in inputs:
+    Chord and tangent never use the coefficient b, so they work on all those curves.
+    """
+    point_name = operation.input_of(PointType)
+    if not (point_name and is_prime_weierstrass(curve) and isinstance(operation.output, PointType)):
         return False
-    data = bytes.fromhex(inputs.get("p") or inputs.get("public", ""))[-2 * size :]
-    point = int.from_bytes(data[:size]) % p, int.from_bytes(data[size:]) % p
-    product = _unchecked_product(
-        curve, int(inputs.get("k") or inputs.get("private", "1"), 16), point
-    )
-    return bool(product and product[0].to_bytes(size).hex() in str(answer.value))
+    inputs = read_inputs(operation, answer.case.inputs)
+    coordinates = operation.inputs[point_name].numbers(curve, inputs[point_name])
+    if len(coordinates) != 2:
+        return False
+    x, y = (coordinate.value % curve.field.p for coordinate in coordinates)
+    k = 1
+    if scalar_name := operation.input_of(Integer):
+        [scalar] = operation.inputs[scalar_name].numbers(curve, inputs[scalar_name])
+        k = scalar.value
+    product = cubic_of(curve).mul(k, (x, y))
+    return product is not None and curve.field.to_bytes(product[0]).hex() in str(answer.value)
 
 
-def _detail(curve: Curve, op: str, flag: str, answer: Answer) -> tuple[str, str]:
-    sig = bytes.fromhex(answer.case.inputs.get("sig", ""))
-    pair = read_r_and_s(curve, op, sig) if op.startswith("ecdsa") else None
-    if flag == "off-curve" and ("compressed" in answer.case.flags or is_rfc_8032(curve)):
-        return "twist-accepted", "Decompression does not check that its square root is one"
-    if flag == "malformed-signature" and op.endswith("_der"):
+def _signature_check(
+    curve: Curve, form: EcdsaSignature, sig: bytes, flag: str
+) -> MissingCheck | None:
+    """Says more than `MISSING_CHECKS` can, from the ECDSA signature itself."""
+    if flag == "malformed-signature" and form is DER_SIGNATURE:
         return "der", "The parser does not insist on one SEQUENCE of exactly two INTEGERs"
-    if flag == "ber-signature" and pair and sig.startswith(der.write_signature(*pair)):
+    pair = form.read(curve, sig)
+    if pair is None:
+        return None
+    r, s = pair
+    if flag == "ber-signature" and sig.startswith(DER_SIGNATURE.write(curve, r, s)):
         return "der", "Bytes after the signature are ignored"
-    if flag == "signature-out-of-range" and pair:
-        if min(pair) < 0:
+    if flag == "signature-out-of-range":
+        if r < 0 or s < 0:
             return "der", "A negative INTEGER is read as a positive one"
-        name, value = ("s", pair[1]) if 0 < pair[0] < curve.order else ("r", pair[0])
-        return "signature-range", f"{name} is not checked to be {'below n' if value else 'nonzero'}"
-    policy = "policy", f"The policy refuses inputs that are flagged {flag}"
-    return MISSING_CHECKS.get(flag, policy)
+        name, value = ("s", s) if 0 < r < curve.order else ("r", r)
+        bound = "nonzero" if value == 0 else "below n"
+        return "signature-range", f"{name} is not checked to be {bound}"
+    return None
 
 
-def _barriers(answer: Answer) -> list[str]:
-    """The flags for which the case should have been refused, the gravest first."""
-    flags = answer.case.flags
-    invalid = [flag for flag in flags if FLAGS[flag].verdict == "invalid"]
-    return sorted(invalid, key=lambda flag: not FLAGS[flag].fatal) or flags
+def _missing_check(curve: Curve, operation: Operation, case: Case, flag: str) -> MissingCheck:
+    """The check that would have refused the case for this flag."""
+    if flag == "off-curve" and ("compressed" in case.flags or is_rfc_8032(curve)):
+        return "twist-accepted", "Decompression does not check that its square root is one"
+    for name, form in operation.inputs.items():
+        if isinstance(form, EcdsaSignature):
+            sig = form.from_text(name, case.inputs[name])
+            if check := _signature_check(curve, form, sig, flag):
+                return check
+    if flag in MISSING_CHECKS:
+        return MISSING_CHECKS[flag]
+    return "policy", f"The policy refuses inputs that are flagged {flag}"
 
 
-def explain_acceptance(curve: Curve, op: str, answers: Sequence[Answer]) -> dict[str, Finding]:
-    """By case id. `answers` are those to the invalid cases."""
-    asked = Counter(flag for answer in answers for flag in _barriers(answer))
+def _reasons_to_refuse(case: Case) -> list[str]:
+    """The flags for which the case is invalid, the gravest first.
+
+    If only the policy makes it invalid, any of its flags may be the reason.
+    """
+    invalid = [flag for flag in case.flags if FLAGS[flag].verdict == "invalid"]
+    return sorted(invalid, key=lambda flag: not FLAGS[flag].fatal) or case.flags
+
+
+def explain_acceptance(
+    curve: Curve, operation: Operation, answers: Sequence[Answer]
+) -> dict[str, Finding]:
+    """A finding for each accepted case, by id. `answers` are those to the invalid cases."""
     accepted = [answer for answer in answers if answer.failed]
-    missed = Counter(flag for answer in accepted for flag in _barriers(answer))
-    # A flag that is let through on its own explains a case better than one that never is.
-    alone = {flags[0] for answer in accepted if len(flags := _barriers(answer)) == 1}
-    off_curve = [answer.case.id for answer in accepted if "off-curve" in answer.case.flags]
-    only_twist = all("/twist" in case or "/no-root/" in case for case in off_curve)
-    findings, products = {}, 0
-    for answer in accepted:
-        flag = max(_barriers(answer), key=lambda f: (f in alone, missed[f] == asked[f]))
-        cause, sentence = _detail(curve, op, flag, answer)
-        if flag == "off-curve" and cause == "no-curve-check" and only_twist:
+    asked = Counter(flag for answer in answers for flag in _reasons_to_refuse(answer.case))
+    reasons = [_reasons_to_refuse(answer.case) for answer in accepted]
+    missed = Counter(flag for flags in reasons for flag in flags)
+    missed_alone = {flags[0] for flags in reasons if len(flags) == 1}
+    off_curve = [answer.case for answer in accepted if "off-curve" in answer.case.flags]
+    only_twist = all(target_of(case) is Target.TWIST for case in off_curve)
+
+    def evidence(flag: str) -> tuple[bool, bool]:
+        """A flag explains a case best if it gets through on its own, and next if it always does."""
+        return flag in missed_alone, missed[flag] == asked[flag]
+
+    findings = {}
+    products_left = MAX_UNCHECKED_PRODUCTS
+    for answer, flags in zip(accepted, reasons, strict=True):
+        flag = max(flags, key=evidence)
+        sometimes_refused = missed[flag] < asked[flag]
+        cause, sentence = _missing_check(curve, operation, answer.case, flag)
+        if cause == "no-curve-check" and only_twist:
             cause, sentence = "twist-accepted", "The check of the curve's equation passes its twist"
-        if "infinity-as-origin" in answer.case.flags and missed[flag] < asked[flag]:
+        if "infinity-as-origin" in answer.case.flags and sometimes_refused:
             cause, sentence = "no-curve-check", "(0, 0) is not found to be off the curve"
-        if cause == "no-curve-check" and (products := products + 1) <= UNCHECKED_PRODUCTS:
-            sentence += ", and the answer is the unchecked result" * _is_unchecked_result(
-                curve, answer
-            )
-        if missed[flag] < asked[flag]:
-            sentence += (
-                f", at least here: {missed[flag]} of {asked[flag]} {flag} cases are accepted"
-            )
+        if cause == "no-curve-check" and products_left > 0:
+            products_left -= 1
+            if _is_unchecked_result(curve, operation, answer):
+                sentence += ", and the answer is the unchecked result"
+        if sometimes_refused:
+            share = f"{missed[flag]} of {asked[flag]}"
+            sentence += f", at least here: {share} {flag} cases are accepted"
         findings[answer.case.id] = Finding(cause, f"{sentence}.")
     return findings

@@ -1,81 +1,134 @@
-"""Explains failures by a trait that they share and that passing cases mostly lack."""
+"""Explains failures by a trait that they share and that passing cases mostly lack.
 
-import re
+The best trait is the one that tells most, in bits, about which cases fail. Its cases are then set
+aside, and the search repeats on the failures that are left.
+"""
+
 from collections import defaultdict
 from collections.abc import Mapping, Set
 from math import log2
+from typing import NamedTuple
 
 from curveproof.conformance.diagnosis.causes import CAUSES, Finding
 from curveproof.conformance.diagnosis.traits import RECODING, Trait
+from curveproof.vectors.search.targets import Recoding
 
-# One cause is likelier than several, so a trait that most failures have is looked for first.
-COVERAGES = (0.9, 0.6)
-DECISIVE = 0.5  # of the cases with a trait must fail, unless they are only aimed at the fault
-LARGE = 400  # cases
-SIGNIFICANT_BITS = 12  # for a trait that explains only some of the failures
+# One cause is likelier than several, so a trait with these shares of the failures is tried first.
+NEARLY_ALL, MOST = 0.9, 0.6
+# Scattered failures fall on every large family, so a trait's cases must fail this much more often
+# than cases in general.
+MIN_LIFT = 1.15
+# This share of a trait's cases must fail, unless they are only aimed at the fault.
+MIN_FAILING_SHARE = 0.5
+# One failure among this many aimed cases could have any cause.
+LARGE_FAMILY = 400
+# What a trait must tell, if it explains only some of the failures.
+SIGNIFICANT_BITS = 12
+# Of two traits that fit alike, a fact about the values says more than a family's aim.
+BONUS_BITS_FOR_A_FACT = 0.5
+MAX_RECODINGS_NAMED = 6
 
 
-def _bits(failed: int, total: int) -> float:
-    """To say which `failed` of `total` cases fail."""
-    return sum(-n * log2(n / total) for n in (failed, total - failed) if n)
+class _Fit(NamedTuple):
+    """How well a trait explains the failures."""
+
+    trait: Trait
+    hits: int  # its cases that fail
+    coverage: float  # their share of all failures
+    bits: float  # what it tells about which cases fail
 
 
-def _best(
-    members: Mapping[Trait, Set[str]], cases: Set[str], failed: Set[str], first: bool
+def _bits_to_list(failed: int, total: int) -> float:
+    """The bits that it takes to say which `failed` of `total` cases fail."""
+    return sum(-count * log2(count / total) for count in (failed, total - failed) if count)
+
+
+def _fit(trait: Trait, members: Set[str], cases: Set[str], failed: Set[str]) -> _Fit | None:
+    """None if the trait's cases do not fail often enough for it to be a cause."""
+    size, hits = len(members & cases), len(members & failed)
+    if trait.strict and hits < size:
+        return None
+    lift = 1 if hits >= NEARLY_ALL * len(failed) else MIN_LIFT
+    if hits * len(cases) <= lift * size * len(failed):
+        return None
+    hit_as_aimed = trait.aimed and (hits > 1 or size < LARGE_FAMILY)
+    if hits < MIN_FAILING_SHARE * size and not hit_as_aimed:
+        return None
+    before = _bits_to_list(len(failed), len(cases))
+    inside = _bits_to_list(hits, size)
+    outside = _bits_to_list(len(failed) - hits, len(cases) - size)
+    return _Fit(trait, hits, hits / len(failed), before - inside - outside)
+
+
+def _rank_as_only_cause(fit: _Fit) -> tuple[float, bool]:
+    """Here and below, an intermediate value loses a tie: it follows from the inputs."""
+    bonus = 0 if fit.trait.aimed else BONUS_BITS_FOR_A_FACT
+    return fit.bits + bonus, not fit.trait.is_intermediate
+
+
+def _rank_as_one_of_several(fit: _Fit) -> tuple[float, bool]:
+    return fit.bits * fit.coverage, not fit.trait.is_intermediate
+
+
+def _best_trait(
+    members: Mapping[Trait, Set[str]], cases: Set[str], failed: Set[str], is_first: bool
 ) -> Trait | None:
-    gains, coverage = {}, {}
-    for trait, everyone in members.items():
-        size, hits = len(everyone & cases), len(everyone & failed)
-        if trait.strict and hits < size:
-            continue
-        # Failures that are scattered evenly fall on every large family; that is no pattern.
-        lift = 1 if hits >= COVERAGES[0] * len(failed) else 1.15
-        denser = hits * len(cases) > lift * size * len(failed)
-        # One failure in a large family could have any cause.
-        if denser and (hits >= DECISIVE * size or (trait.aimed and (hits > 1 or size < LARGE))):
-            rest = _bits(len(failed) - hits, len(cases) - size)
-            gains[trait] = _bits(len(failed), len(cases)) - _bits(hits, size) - rest
-            coverage[trait] = hits / len(failed)
-    for share in COVERAGES if first else ():
-        if covering := [trait for trait in gains if coverage[trait] >= share]:
-            # Of two that fit alike, a fact about the values says more than a family's purpose.
-            return max(covering, key=lambda trait: gains[trait] + 0.5 * (not trait.aimed))
-    strong = [t for t in gains if gains[t] >= SIGNIFICANT_BITS and coverage[t] * len(failed) > 1.5]
-    return max(strong, key=lambda trait: gains[trait] * coverage[trait], default=None)
+    fits = [fit for trait, ids in members.items() if (fit := _fit(trait, ids, cases, failed))]
+    if is_first:
+        for share in (NEARLY_ALL, MOST):
+            if covering := [fit for fit in fits if fit.coverage >= share]:
+                return max(covering, key=_rank_as_only_cause).trait
+    if significant := [fit for fit in fits if fit.bits >= SIGNIFICANT_BITS and fit.hits > 1]:
+        return max(significant, key=_rank_as_one_of_several).trait
+    return None
 
 
-def _methods(failed: Set[str]) -> str:
-    """Names the recodings from the ids of the scalars that were made for them."""
-    found = (
-        re.search(r"/(\w+)-addition/(.+?)(-bit-|-column-|/|$)", case) for case in sorted(failed)
-    )
-    labels = [(match[1], match[2]) for match in found if match]
+def _name_recodings(recodings: list[Recoding]) -> str:
+    """A sentence on the methods for which the failing scalars were made."""
     # A lengthened scalar is also some other method's, so it is named only for want of another.
-    direct = [label for label in labels if label[0] != "lengthened"] or labels
-    names = list(dict.fromkeys(f"{name} ({place} addition)" for place, name in direct))
-    more = f" and {len(names) - 6} more" if len(names) > 6 else ""
-    return f" They fit these recodings and widths: {', '.join(names[:6])}{more}." if names else ""
+    direct = [recoding for recoding in recodings if recoding.addition != "lengthened"]
+    distinct = dict.fromkeys(direct or recodings)
+    names = [f"{method} ({addition} addition)" for method, addition in distinct]
+    listing = ", ".join(names[:MAX_RECODINGS_NAMED])
+    if len(names) > MAX_RECODINGS_NAMED:
+        listing += f" and {len(names) - MAX_RECODINGS_NAMED} more"
+    return f"They fit these recodings and widths: {listing}."
 
 
-def explain_pattern(traits: Mapping[str, Set[Trait]], failures: Set[str]) -> dict[str, Finding]:
-    """By case id. `traits` has the passing cases and the failures that are still unexplained."""
+def _sentence(trait: Trait, hits: int, size: int, others_fail: bool) -> str:
+    _, title = CAUSES[trait.cause]
+    if size == 1:
+        extent = "the one case fails"
+    elif hits == size:
+        extent = f"all {hits} cases fail"
+    else:
+        extent = f"{hits} of the {size} cases fail"
+    ending = "." if others_fail else ", and no other does."
+    return f"{title}: {extent} where {trait.where}{ending}"
+
+
+def explain_pattern(
+    traits: Mapping[str, Set[Trait]], failures: Set[str], recodings: Mapping[str, Recoding]
+) -> dict[str, Finding]:
+    """Findings for the failures that some trait explains. Everything is by case id.
+
+    `traits` has the passing cases and the failures that are still unexplained.
+    """
     members: dict[Trait, set[str]] = defaultdict(set)
     for case, its_traits in traits.items():
-        for trait in sorted(its_traits):
-            members[trait].add(case)
+        for each in sorted(its_traits):  # so that ties fall the same way in every run
+            members[each].add(case)
+
     cases, failed = set(traits), set(failures)
     findings: dict[str, Finding] = {}
-    while failed and (best := _best(members, cases, failed, first=not findings)):
-        group = members[best] & cases
-        hits, others = group & failed, len(failures - group)
-        title = CAUSES[best.cause][1]
-        extent = f"all {len(hits)}" if hits == group else f"{len(hits)} of the {len(group)}"
-        subject = "the one case fails" if len(group) == 1 else f"{extent} cases fail"
-        sentence = (
-            f"{title}: {subject} where {best.where}{'' if others else ', and no other does'}."
-        )
-        sentence += _methods(hits) if best == RECODING else ""
-        findings |= dict.fromkeys(hits, Finding(best.cause, sentence))
+    while failed and (trait := _best_trait(members, cases, failed, is_first=not findings)):
+        group = members[trait] & cases
+        hits = group & failed
+        sentence = _sentence(trait, len(hits), len(group), others_fail=bool(failures - group))
+        made_for = [recodings[case] for case in sorted(hits) if case in recodings]
+        if trait == RECODING and made_for:
+            sentence += " " + _name_recodings(made_for)
+        findings |= dict.fromkeys(hits, Finding(trait.cause, sentence))
         cases -= group
         failed -= hits
     return findings

@@ -44,8 +44,8 @@ def normal_hex(text: str) -> str:
 
 
 Text = Annotated[str, StringConstraints(max_length=MAX_VALUE_DIGITS)]
-_HEX_SCHEMA = WithJsonSchema({"type": "string", "pattern": "^(0[xX])?([0-9a-fA-F]{2})*$"})
-Hex = Annotated[Text, AfterValidator(normal_hex), _HEX_SCHEMA]
+HEX_SCHEMA = {"type": "string", "pattern": "^(0[xX])?([0-9a-fA-F]{2})*$"}
+Hex = Annotated[Text, AfterValidator(normal_hex), WithJsonSchema(HEX_SCHEMA)]
 Value = Hex | StrictBool
 
 

@@ -14,7 +14,12 @@ from curveproof.engine.curves import Curve, Model, Point
 from curveproof.engine.fields import byte_length
 from curveproof.vectors.encodings import der
 from curveproof.vectors.encodings.digests import HASHES, digest_of, leftmost_bits
-from curveproof.vectors.encodings.documents import BadDocumentError, PastLimitError, hex_bytes
+from curveproof.vectors.encodings.documents import (
+    HEX_SCHEMA,
+    BadDocumentError,
+    PastLimitError,
+    hex_bytes,
+)
 from curveproof.vectors.encodings.points import (
     RFC_8032_SIZES,
     compress_point,
@@ -64,7 +69,7 @@ class ValueType:
         return data.hex()
 
     def json_schema(self) -> dict[str, Any]:
-        return {"type": "string", "pattern": "^(0[xX])?([0-9a-fA-F]{2})*$"}
+        return HEX_SCHEMA
 
     def numbers(self, curve: Curve, data: bytes) -> list[Number]:
         """The numbers in the bytes, from left to right. There are none in a malformed value."""

@@ -4,16 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from curveproof.vectors.encodings.documents import BadDocumentError
-from curveproof.vectors.encodings.values import BYTES, PRIVATE_KEY
 from curveproof.vectors.judging.flags import Verdict
 from curveproof.vectors.judging.judgement import Inputs, Judgement
 from curveproof.vectors.judging.policies import Policy
 from curveproof.vectors.operations import Operation
-
-
-def read_input(name: str, text: str) -> bytes:
-    """For the readers of other people's files, which have no declaration to go by."""
-    return (PRIVATE_KEY if name == "private" else BYTES).from_text(name, text)
 
 
 def read_inputs(op: Operation, given: Mapping[str, str]) -> Inputs:
@@ -35,11 +29,6 @@ def wrongly_derived(op: Operation, given: Mapping[str, str], inputs: Inputs) -> 
         for name in op.derived_inputs
         if name in given and op.inputs[name].from_text(name, given[name]) != inputs[name]
     ]
-
-
-def has_wrong_digest(given: Mapping[str, str], inputs: Inputs) -> bool:
-    both = "digest" in given and "digest" in inputs
-    return both and read_input("digest", given["digest"]) != inputs["digest"]
 
 
 def outcome(judgement: Judgement, policy: Policy) -> tuple[Verdict, str | bool | None, list[str]]:

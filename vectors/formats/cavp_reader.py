@@ -9,7 +9,7 @@ from curveproof.engine.curves import Curve
 from curveproof.engine.fields import byte_length
 from curveproof.vectors.encodings.digests import leftmost_bits
 from curveproof.vectors.encodings.documents import BadDocumentError, NotJsonError, PastLimitError
-from curveproof.vectors.formats.cases import read_input
+from curveproof.vectors.encodings.values import BYTES, PRIVATE_KEY
 from curveproof.vectors.formats.claims import (
     Batch,
     Claim,
@@ -66,11 +66,11 @@ class Record(NamedTuple):
         digits = self.values[name].lower().removeprefix("0x")
         if len(digits) % 2:
             digits = "0" + digits
-        number = int.from_bytes(read_input(name, digits))
+        number = int.from_bytes(BYTES.from_text(name, digits))
         return number.to_bytes(max(size, byte_length(number)))
 
     def scalar(self, name: str, curve: Curve) -> bytes:
-        return read_input("private", self.number(name, curve.scalar_size).hex())
+        return PRIVATE_KEY.from_text("private", self.number(name, curve.scalar_size).hex())
 
     def point(self, name: str, curve: Curve) -> bytes:
         size = curve.field.size
@@ -206,7 +206,7 @@ def _claims(record: Record, is_prehashed: bool) -> list[Claim]:
     if "ZIUT" in values:
         return [*_key_pair_claims(record, curve, "dIUT", "QIUT"), _exchange_claim(record, curve)]
     if "Msg" in values:
-        msg = read_input("Msg", values["Msg"])
+        msg = BYTES.from_text("Msg", values["Msg"])
         digest = msg if is_prehashed else digest_for(record.hash, msg)
         if "k" not in values:
             return [_verification_claim(record, curve, digest)]

@@ -17,12 +17,8 @@ from curveproof.engine.curves import Curve
 from curveproof.engine.custom import BadCurveError, checked_curve
 from curveproof.engine.errors import NotFoundError
 from curveproof.vectors.encodings.documents import BadDocumentError
-from curveproof.vectors.formats.cases import (
-    MAX_SCALAR_BYTES,
-    has_wrong_digest,
-    read_input,
-    read_inputs,
-)
+from curveproof.vectors.encodings.values import BYTES
+from curveproof.vectors.formats.cases import read_inputs, wrongly_derived
 from curveproof.vectors.formats.claims import (
     Batch,
     Block,
@@ -143,9 +139,11 @@ class VectorFileReader:
         )
 
     def _read_plain_hex(self, cases: list[Case]) -> Block | None:
-        """The quick way, a column at a time. None unless all is short, bare hex, as we write it."""
+        """The quick way, a column at a time. None unless all is bare hex, as we write it."""
         names = list(self.op.inputs)
-        if "hash" in names or any(len(case.inputs) != len(names) for case in cases):
+        if self.op.derived_inputs or any(its.is_text for its in self.op.inputs.values()):
+            return None
+        if any(len(case.inputs) != len(names) for case in cases):
             return None
         try:
             inputs = {name: [unhexlify(case.inputs[name]) for case in cases] for name in names}
@@ -153,7 +151,9 @@ class VectorFileReader:
             alsos = [list(map(unhexlify, case.also)) if case.also else [] for case in cases]
         except (KeyError, ValueError):
             return None
-        if any(max(map(len, column)) > MAX_SCALAR_BYTES for column in inputs.values()):
+        if any(
+            max(map(len, column)) > self.op.inputs[name].max_size for name, column in inputs.items()
+        ):
             return None
         return self._block(cases, inputs, outs, alsos)
 
@@ -164,15 +164,16 @@ class VectorFileReader:
             given = case.inputs or case.by_name or {}
             try:
                 row = read_inputs(self.op, given)
-                wrong_digest = has_wrong_digest(given, row)
-                outs.append(read_input("out", case.out) if isinstance(case.out, str) else case.out)
-                alsos.append([read_input("also", other) for other in case.also or ()])
+                wrong_inputs = wrongly_derived(self.op, given, row)
+                out = case.out
+                outs.append(BYTES.from_text("out", out) if isinstance(out, str) else out)
+                alsos.append([BYTES.from_text("also", other) for other in case.also or ()])
             except BadDocumentError as error:
                 raise type(error)(f"case {case.id[:200]!r}: {error}") from None
             rows.append(row)
-            if wrong_digest:
-                found, right = given["digest"], row["digest"].hex()
-                findings.append(Mismatch(id=case.id, field="digest", found=found, expected=right))
+            for name in wrong_inputs:
+                found, right = given[name], self.op.inputs[name].to_text(row[name])
+                findings.append(Mismatch(id=case.id, field=name, found=found, expected=right))
             if not given.keys() <= row.keys():
                 found, right = ", ".join(given), ", ".join(self.op.inputs)
                 findings.append(Mismatch(id=case.id, field="in", found=found, expected=right))

@@ -12,7 +12,7 @@ from curveproof.engine.catalogue import all_curves
 from curveproof.engine.curves import Curve
 from curveproof.vectors.encodings import der
 from curveproof.vectors.encodings.documents import BadDocumentError
-from curveproof.vectors.formats.cases import read_input
+from curveproof.vectors.encodings.values import BYTES, PRIVATE_KEY
 from curveproof.vectors.formats.claims import (
     Batch,
     Claim,
@@ -118,7 +118,7 @@ def _read_group(raw: RawGroup, where: str) -> Group:
 def _hex(name: str, text: object) -> bytes:
     if not isinstance(text, str):
         raise BadDocumentError(f"{name} is missing, or is not text")
-    return read_input(name, text)
+    return BYTES.from_text(name, text)
 
 
 @cache
@@ -203,10 +203,10 @@ def _exchange(case_id: str, group: Group, test: Test) -> Claim:
     curve, operation = curve_for(group.curve, op)
     public, private = _keys(curve, op, form, test)
     if len(private) != curve.scalar_size:
-        private = read_input("private", private.hex())  # for its limit on the length
+        private = PRIVATE_KEY.from_text("private", private.hex())  # for its limit on the length
         if op == "ecdh":  # the key is a number, of any length
             private = private.lstrip(b"\0").rjust(curve.scalar_size, b"\0")
-    shared = None if test.shared is None else read_input("shared", test.shared)
+    shared = None if test.shared is None else BYTES.from_text("shared", test.shared)
     # Wycheproof damages keys' ASN.1 blindly, and lets a parser make of them what it will.
     is_damaged = test.result == "acceptable" and not DAMAGED_KEY.isdisjoint(test.flags)
     excuse = "the key's damaged ASN.1 holds no point" if is_damaged else ""

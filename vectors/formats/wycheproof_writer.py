@@ -119,7 +119,7 @@ def _groups(curve: Curve, schema: Schema, cases: list[Case]) -> list[tuple[Json,
 
 def _values(op: str, case: Case) -> Json:
     given = case.inputs
-    if "sig" in given:
+    if SCHEMAS[op].algorithm in ("ECDSA", "EDDSA"):
         return {"msg": given["msg"], "sig": given["sig"]}
     private = given["private"] if op == "xdh" else _big_int(given["private"])
     return {"public": given["public"], "private": private, "shared": case.out or ""}

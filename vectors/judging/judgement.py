@@ -102,10 +102,10 @@ def judge_all(
     return [judgement for judgement, _ in pairs]
 
 
-def judge_columns(curve: Curve, judge: Judge, columns: Columns) -> list[Judgement]:
-    """A quicker `judge_all`, for few enough cases to start all at once."""
+def judge_columns(curve: Curve, judge: Judge, columns: Columns, count: int) -> list[Judgement]:
+    """A quicker `judge_all`, for `count` cases that are few enough to start all at once."""
     arguments = [columns[name] for name in inputs_of(judge)]
-    judgements = list(map(Judgement, repeat(curve, len(arguments[0]))))
+    judgements = list(map(Judgement, repeat(curve, count)))
     steps = map(judge, judgements, *arguments)
     _run_to_end(curve, list(zip(judgements, steps, strict=True)), {})
     return judgements

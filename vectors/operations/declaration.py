@@ -100,9 +100,14 @@ class Operation:
                 if self.input_of(source) is None:
                     raise ValueError(f"{self.name}: {name} needs an input that is a {source.name}")
 
-    def input_of(self, value_type: ValueType) -> str | None:
-        """The name of the first input of exactly this type."""
-        return next((name for name, its in self.inputs.items() if its is value_type), None)
+    def input_of(self, wanted: ValueType | type[ValueType]) -> str | None:
+        """The name of the first input of this type, or of any type of this class."""
+        for name, value_type in self.inputs.items():
+            if value_type is wanted or (
+                isinstance(wanted, type) and isinstance(value_type, wanted)
+            ):
+                return name
+        return None
 
     @cached_property
     def derived_inputs(self) -> dict[str, list[str]]:

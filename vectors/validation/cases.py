@@ -92,7 +92,8 @@ def _findings(block: Block, index: int, judgement: Judgement) -> Iterator[Findin
 def judge_batch(batch: Batch) -> list[Finding]:
     findings = list(batch.findings)
     for block in batch.blocks:
-        judgements = judge_columns(block.terms.curve, block.terms.judge, block.inputs)
+        terms = block.terms
+        judgements = judge_columns(terms.curve, terms.judge, block.inputs, len(block.ids))
         for index, judgement in enumerate(judgements):
             if not _is_plainly_right(block, index, judgement):
                 findings += _findings(block, index, judgement)
