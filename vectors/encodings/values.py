@@ -333,6 +333,10 @@ class EddsaSignature(ValueType):
         return [y._replace(name="R's y"), s]
 
 
-RAW_SIGNATURE = RawSignature("r‖s", "Two big-endian numbers, each of as many bytes as n.")
+RAW_SIGNATURE = RawSignature(
+    "raw signature", "r‖s: two big-endian numbers, each of as many bytes as n."
+)
 DER_SIGNATURE = DerSignature("DER signature", "A SEQUENCE of the INTEGERs r and s.")
-EDDSA_SIGNATURE = EddsaSignature("R‖S", "A point, then a little-endian scalar of the same size.")
+EDDSA_SIGNATURE = EddsaSignature(
+    "EdDSA signature", "R‖S: a point, then a little-endian scalar of the same size."
+)
