@@ -10,7 +10,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 add_compile_options($<$<COMPILE_LANGUAGE:C>:-Wall$<SEMICOLON>-Wextra$<SEMICOLON>-Wshadow>)
-include_directories(engine engine/include)
+include_directories(engine/native engine/native/include)
 
 if(SKBUILD)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.SABIModule)
@@ -18,31 +18,32 @@ else()
   find_package(Python REQUIRED COMPONENTS Interpreter)
 endif()
 
-file(GLOB field_sources CONFIGURE_DEPENDS engine/field/*.c engine/scalars/*.c)
-add_library(curveproof STATIC engine/curve.c engine/tables.c ${field_sources})
+file(GLOB field_sources CONFIGURE_DEPENDS engine/native/field/*.c engine/native/scalars/*.c)
+add_library(curveproof STATIC engine/native/curve.c engine/native/tables.c ${field_sources})
 find_package(Threads REQUIRED)
 target_link_libraries(curveproof PUBLIC Threads::Threads)
 
 # The formulas are compiled once for each size of field element.
 foreach(limbs RANGE 1 9)
-  add_library(formulas_${limbs} OBJECT engine/formulas/routines.c)
+  add_library(formulas_${limbs} OBJECT engine/native/formulas/routines.c)
   target_compile_definitions(formulas_${limbs} PRIVATE CP_LIMBS=${limbs})
   target_sources(curveproof PRIVATE $<TARGET_OBJECTS:formulas_${limbs}>)
 endforeach()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   enable_language(ASM)
-  file(GLOB generator CONFIGURE_DEPENDS engine/kernels/*.py)
-  add_executable(trace engine/kernels/trace.c)
+  file(GLOB generator CONFIGURE_DEPENDS engine/codegen/*.py)
+  add_executable(trace engine/native/trace.c)
   target_compile_options(trace PRIVATE -O1 -Wno-unused-function)
   add_custom_command(
     OUTPUT kernels.S kernel_table.c
-    COMMAND Python::Interpreter -B -m kernels catalogue.json $<TARGET_FILE:trace> ${CMAKE_BINARY_DIR}
+    COMMAND Python::Interpreter -B -m codegen curves/catalogue.json
+      $<TARGET_FILE:trace> ${CMAKE_BINARY_DIR}
     WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}/engine
-    DEPENDS trace ${generator} engine/catalogue.json)
+    DEPENDS trace ${generator} engine/curves/catalogue.json)
   target_sources(curveproof PRIVATE kernels.S kernel_table.c)
   foreach(limbs 5 8 11)
-    add_library(lanes_${limbs} OBJECT engine/lanes/routines.c)
+    add_library(lanes_${limbs} OBJECT engine/native/lanes/routines.c)
     target_compile_definitions(lanes_${limbs} PRIVATE CP_LANES CP_LIMBS=${limbs})
     target_compile_options(lanes_${limbs} PRIVATE -mavx512f -mavx512dq -Wno-unused-function)
     target_sources(curveproof PRIVATE $<TARGET_OBJECTS:lanes_${limbs}>)
@@ -51,13 +52,13 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_6
 endif()
 
 if(SKBUILD)
-  python_add_library(_native MODULE engine/binding.c engine/counting.c USE_SABI 3.11 WITH_SOABI)
-  set_source_files_properties(engine/counting.c PROPERTIES COMPILE_OPTIONS -Os)
+  python_add_library(_native MODULE engine/native/binding.c engine/native/counting.c USE_SABI 3.11 WITH_SOABI)
+  set_source_files_properties(engine/native/counting.c PROPERTIES COMPILE_OPTIONS -Os)
   target_link_libraries(_native PRIVATE curveproof)
   install(TARGETS _native DESTINATION curveproof/engine)
 else()
-  add_executable(ecdh engine/examples/ecdh.c)
+  add_executable(ecdh engine/native/examples/ecdh.c)
   target_link_libraries(ecdh PRIVATE curveproof)
   install(TARGETS curveproof)
-  install(FILES engine/include/curveproof.h TYPE INCLUDE)
+  install(FILES engine/native/include/curveproof.h TYPE INCLUDE)
 endif()

@@ -1,10 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
-ENGINE := CMakeLists.txt engine/catalogue.json \
-	$(shell find engine -name '*.[ch]' -o -path 'engine/kernels/*.py')
+ENGINE := CMakeLists.txt engine/curves/catalogue.json \
+	$(shell find engine -name '*.[ch]' -o -path 'engine/codegen/*.py')
 C_FILES := $(shell find engine conformance tests -name '*.[ch]')
 TIDY := clang-tidy --quiet
-TIDY_FLAGS := -std=c11 -Iengine -Iengine/include -DCP_HAVE_ADX
+TIDY_FLAGS := -std=c11 -Iengine/native -Iengine/native/include -DCP_HAVE_ADX
 # Extra arguments, as in `make test ARGS="-k ladder"` or `make serve ARGS="--port 9000"`.
 ARGS ?=
 
@@ -35,11 +35,11 @@ lint: install .venv/linters build/links
 	$(BIN)/mypy
 	PYTHONPATH=build/links $(BIN)/lint-imports --no-cache
 	clang-format --dry-run --Werror $(C_FILES)
-	$(TIDY) $(filter-out engine/lanes/% engine/kernels/%,$(filter engine/%.c,$(C_FILES))) \
+	$(TIDY) $(filter-out engine/native/lanes/% %/trace.c,$(filter engine/%.c,$(C_FILES))) \
 		-- $(TIDY_FLAGS) -DCP_LIMBS=4 \
 		-isystem "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
-	$(TIDY) engine/lanes/routines.c -- $(TIDY_FLAGS) -DCP_LIMBS=5 -DCP_LANES -mavx512f -mavx512dq
-	$(TIDY) engine/kernels/trace.c -- $(TIDY_FLAGS)
+	$(TIDY) engine/native/lanes/routines.c -- $(TIDY_FLAGS) -DCP_LIMBS=5 -DCP_LANES -mavx512f -mavx512dq
+	$(TIDY) engine/native/trace.c -- $(TIDY_FLAGS)
 
 format: .venv/linters
 	$(BIN)/ruff format .

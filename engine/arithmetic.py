@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from curveproof.engine import _native
 from curveproof.engine.curves import REJECTED, Curve, Model, Point
-from curveproof.engine.endomorphisms import find_endomorphism
+from curveproof.engine.curves.endomorphisms import find_endomorphism
+from curveproof.engine.curves.fields import byte_length
 from curveproof.engine.errors import CurveproofError
-from curveproof.engine.fields import byte_length
 
 BACKENDS = ("auto", "portable", "adx", "ifma")  # as cp_backend: each needs more of the processor
 THREADS = os.cpu_count() or 1

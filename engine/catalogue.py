@@ -8,10 +8,12 @@ from pathlib import Path
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import NotFoundError
 
+CATALOGUE_FILE = Path(__file__).parent / "curves" / "catalogue.json"
+
 
 @cache
 def all_curves() -> tuple[Curve, ...]:
-    entries = json.loads(Path(__file__).with_name("catalogue.json").read_bytes())
+    entries = json.loads(CATALOGUE_FILE.read_bytes())
     return tuple(Curve(entry) for entry in entries)
 
 

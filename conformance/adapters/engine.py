@@ -8,7 +8,7 @@ from curveproof.conformance.stdio import serve
 from curveproof.engine.arithmetic import Algorithm, engine_for
 from curveproof.engine.catalogue import all_curves
 from curveproof.engine.curves import Curve, Model
-from curveproof.engine.custom import checked_curve
+from curveproof.engine.curves.custom import checked_curve
 from curveproof.vectors.formats.cases import outcome, read_inputs
 from curveproof.vectors.judging.judgement import Judgement
 from curveproof.vectors.judging.policies import DEFAULT_POLICY

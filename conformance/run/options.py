@@ -14,7 +14,7 @@ from curveproof.conformance.protocol.messages import DEFAULT_TIMEOUT
 from curveproof.conformance.report.model import DEFAULT_MIN_TESTED
 from curveproof.conformance.run.plan import Plan
 from curveproof.conformance.run.waivers import Waiver
-from curveproof.engine.custom import read_curve_file
+from curveproof.engine.curves.custom import read_curve_file
 from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.encodings.documents import explain
 from curveproof.vectors.judging.policies import parse_policy

@@ -12,7 +12,7 @@ from curveproof.conformance.report.model import DEFAULT_MIN_TESTED
 from curveproof.conformance.run.shards import Suite, parse_shard
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
-from curveproof.engine.custom import checked_curve
+from curveproof.engine.curves.custom import checked_curve
 from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.generation.suites import select_suites

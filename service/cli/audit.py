@@ -16,9 +16,9 @@ def audit(
     json_file: JsonFile = None,
 ) -> None:
     """Recompute a curve's order, twist, rho cost, embedding degree and completeness."""
-    from curveproof.engine import audit as auditing
     from curveproof.engine.catalogue import find_curve
-    from curveproof.engine.custom import UnsoundCurveError, read_curve_file
+    from curveproof.engine.curves import audit as auditing
+    from curveproof.engine.curves.custom import UnsoundCurveError, read_curve_file
 
     if bool(name) == bool(curve_file):
         raise CurveproofError("give a curve's name or --curve-file, but not both")

@@ -17,7 +17,7 @@ def curves(
 ) -> None:
     """List the curves, or show one."""
     from curveproof.engine.catalogue import all_curves, find_curve
-    from curveproof.engine.custom import read_curve_file
+    from curveproof.engine.curves.custom import read_curve_file
     from curveproof.vectors.operations import operations_on
 
     if name and curve_file:

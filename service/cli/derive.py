@@ -10,7 +10,7 @@ from curveproof.engine.errors import CurveproofError
 from curveproof.service.cli import command
 
 if TYPE_CHECKING:
-    from curveproof.engine.derivation.search import Candidate, Search
+    from curveproof.engine.curves.derivation.search import Candidate, Search
 
 MAX_PRIME_BITS = 1024
 
@@ -24,7 +24,7 @@ class Shape(StrEnum):
 def _show_primes(levels: list[int] | None) -> bool:
     """Prints the primes that BCLN's rule gives. Returns whether they are the published ones."""
     from curveproof.engine.catalogue import all_curves
-    from curveproof.engine.derivation.primes import PAPER_LEVELS, primes_for
+    from curveproof.engine.curves.derivation.primes import PAPER_LEVELS, primes_for
 
     published = {curve.name: curve.field.p for curve in all_curves()}
     agreed = True
@@ -49,7 +49,7 @@ def _search_with_progress(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from curveproof.engine.derivation.counting_points import point_counter
+    from curveproof.engine.curves.derivation.counting_points import point_counter
 
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -112,8 +112,8 @@ def derive(
 ) -> None:
     """Repeat BCLN's rigid selection: its primes, or with PARI/GP a curve's b or A."""
     from curveproof.engine.catalogue import find_curve
-    from curveproof.engine.derivation.published import published_choice
-    from curveproof.engine.derivation.search import Search
+    from curveproof.engine.curves.derivation.published import published_choice
+    from curveproof.engine.curves.derivation.search import Search
 
     given = [option for option in (name, prime, security) if option]
     if len(given) > 1:

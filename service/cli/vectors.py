@@ -27,7 +27,7 @@ def vectors(
 ) -> None:
     """Write one vector file to stdout, or several to a folder."""
     from curveproof.engine.catalogue import all_curves, find_curve
-    from curveproof.engine.custom import read_curve_file
+    from curveproof.engine.curves.custom import read_curve_file
     from curveproof.vectors.formats import find_format
     from curveproof.vectors.formats.vector_file import json_schema
     from curveproof.vectors.generation.suites import render_suite, select_suites

@@ -9,8 +9,8 @@ from limits.strategies import FixedWindowRateLimiter
 
 from curveproof.conformance.comparison.libsodium import Comparison, compare_with_libsodium
 from curveproof.conformance.transports.http import parse_endpoint
-from curveproof.engine.audit import Finding, audit
 from curveproof.engine.curves import Curve
+from curveproof.engine.curves.audit import Finding, audit
 from curveproof.engine.errors import CurveproofError, NotFoundError
 from curveproof.service.addresses import UnresolvedError
 from curveproof.service.runs import Run, Submission

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from curveproof.engine.arithmetic import BACKENDS, HALF_BITS, Engine
 from curveproof.engine.curves import EVEN, Model
-from curveproof.engine.endomorphisms import find_endomorphism
-from curveproof.engine.fields import byte_length
+from curveproof.engine.curves.endomorphisms import find_endomorphism
+from curveproof.engine.curves.fields import byte_length
 from tests.support import ROOT
 
 TOOLS = Path(sys.executable).parent

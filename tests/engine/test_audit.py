@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from curveproof.engine.audit import audit, embedding_degree
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
-from curveproof.engine.primes import small_factors
+from curveproof.engine.curves.audit import audit, embedding_degree
+from curveproof.engine.curves.primes import small_factors
 from tests.engine.pari import gp
 from tests.engine.test_custom import OWN
 from tests.support import curveproof, needs

@@ -6,7 +6,7 @@ import pytest
 
 from curveproof.engine.arithmetic import Engine, available_backends
 from curveproof.engine.catalogue import find_curve
-from curveproof.engine.endomorphisms import decompose_chs
+from curveproof.engine.curves.endomorphisms import decompose_chs
 from tests.textbook import Cubic, Textbook
 
 CURVE = find_curve("chs-1271")

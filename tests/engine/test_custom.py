@@ -5,7 +5,7 @@ import pytest
 
 from curveproof.engine.arithmetic import Engine
 from curveproof.engine.catalogue import all_curves, find_curve
-from curveproof.engine.custom import BadCurveError, checked_curve, read_curve_file
+from curveproof.engine.curves.custom import BadCurveError, checked_curve, read_curve_file
 from tests.textbook import Textbook
 
 # SEC 2 (version 1), secp128r2: its prime has no generated kernels.

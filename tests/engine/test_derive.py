@@ -6,10 +6,10 @@ import os
 import pytest
 
 from curveproof.engine.catalogue import all_curves, find_curve
-from curveproof.engine.derivation.counting_points import point_counter
-from curveproof.engine.derivation.primes import PAPER_LEVELS, primes_for
-from curveproof.engine.derivation.published import published_choice
-from curveproof.engine.derivation.search import judge_montgomery, judge_weierstrass
+from curveproof.engine.curves.derivation.counting_points import point_counter
+from curveproof.engine.curves.derivation.primes import PAPER_LEVELS, primes_for
+from curveproof.engine.curves.derivation.published import published_choice
+from curveproof.engine.curves.derivation.search import judge_montgomery, judge_weierstrass
 from tests.support import curveproof, needs
 
 

@@ -7,7 +7,7 @@ import pytest
 from curveproof.engine.arithmetic import Engine, available_backends
 from curveproof.engine.catalogue import all_curves
 from curveproof.engine.curves import EVEN, REJECTED, Curve
-from curveproof.engine.fields import parts
+from curveproof.engine.curves.fields import parts
 from tests.engine.agreement import check_all, routines
 from tests.engine.pari import pari_records
 from tests.support import needs

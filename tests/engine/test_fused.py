@@ -9,15 +9,15 @@ import pytest
 from curveproof.engine import _native
 from curveproof.engine.arithmetic import Engine, available_backends
 from curveproof.engine.catalogue import find_curve
-from curveproof.engine.fields import Gaussian, parts
-from curveproof.engine.kernels.assembler import Tuning
-from curveproof.engine.kernels.fused import FUSED_CURVES
+from curveproof.engine.codegen.assembler import Tuning
+from curveproof.engine.codegen.fused import FUSED_CURVES
+from curveproof.engine.curves.fields import Gaussian, parts
 from tests.engine.test_kernels import edge_values, held_form
 from tests.support import ROOT
 
 pytestmark = pytest.mark.skipif("adx" not in available_backends(), reason="needs mulx and adx")
 
-STEPS = re.findall(r"^    X\((\w+)\)", (ROOT / "engine/fused.h").read_text(), re.MULTILINE)
+STEPS = re.findall(r"^    X\((\w+)\)", (ROOT / "engine/native/fused.h").read_text(), re.MULTILINE)
 
 
 def sqr(x):

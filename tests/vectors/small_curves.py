@@ -1,6 +1,6 @@
 """Users' curves, found with PARI/GP, small enough for the textbook to judge every case."""
 
-from curveproof.engine.custom import checked_curve
+from curveproof.engine.curves.custom import checked_curve
 
 COEFFICIENTS = {"weierstrass": "ab", "edwards": "ad", "montgomery": "AB"}
 # The model, p, two coefficients, n, h and the generator.

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from curveproof.engine.curves import Curve, Model, Point
-from curveproof.engine.fields import byte_length
+from curveproof.engine.curves.fields import byte_length
 from curveproof.vectors.encodings import der
 from curveproof.vectors.encodings.digests import HASHES, digest_of, leftmost_bits
 from curveproof.vectors.encodings.documents import (

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from curveproof.engine.curves import Curve, Model
-from curveproof.engine.endomorphisms import Lattice, chs_lattice
-from curveproof.engine.fields import Field, parts
+from curveproof.engine.curves.endomorphisms import Lattice, chs_lattice
+from curveproof.engine.curves.fields import Field, parts
 from curveproof.vectors.families import family
 from curveproof.vectors.operations.curve_sets import is_chs
 from curveproof.vectors.search.algebra import quadratic_roots

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from curveproof.engine.curves import ODD, Model, Point
-from curveproof.engine.fields import Element, Gaussian, byte_length, parts
+from curveproof.engine.curves.fields import Element, Gaussian, byte_length, parts
 from curveproof.vectors.encodings.points import (
     HYBRID,
     compress_point,

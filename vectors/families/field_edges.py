@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from curveproof.engine.curves import Model, Point
-from curveproof.engine.fields import Element, Gaussian
+from curveproof.engine.curves.fields import Element, Gaussian
 from curveproof.vectors.families import family
 from curveproof.vectors.search.algebra import divide
 from curveproof.vectors.search.context import SearchContext

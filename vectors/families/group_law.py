@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
 from curveproof.engine.curves import Model, Point
-from curveproof.engine.fields import Gaussian, parts
+from curveproof.engine.curves.fields import Gaussian, parts
 from curveproof.vectors.families import family
 from curveproof.vectors.families.subgroups import small_points
 from curveproof.vectors.search.algebra import quadratic_roots

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from curveproof.engine.curves import Model
-from curveproof.engine.fields import parts
+from curveproof.engine.curves.fields import parts
 from curveproof.vectors.families import family
 from curveproof.vectors.families.subgroups import plausible_key
 from curveproof.vectors.search import forging

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate, repeat
 
 from curveproof.engine.curves import Model
-from curveproof.engine.fields import Gaussian, byte_length
+from curveproof.engine.curves.fields import Gaussian, byte_length
 from curveproof.vectors.families import family
 from curveproof.vectors.search.context import SearchContext, first
 from curveproof.vectors.search.probes import Kind, Probe

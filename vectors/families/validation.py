@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from curveproof.engine.curves import EVEN, ODD, Model, Point
-from curveproof.engine.fields import Element, parts
+from curveproof.engine.curves.fields import Element, parts
 from curveproof.vectors.encodings.points import is_rfc_8032
 from curveproof.vectors.families import family
 from curveproof.vectors.search.algebra import divide, sqrt

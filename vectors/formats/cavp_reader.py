@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from curveproof.engine.curves import Curve
-from curveproof.engine.fields import byte_length
+from curveproof.engine.curves.fields import byte_length
 from curveproof.vectors.encodings.digests import leftmost_bits
 from curveproof.vectors.encodings.documents import BadDocumentError, NotJsonError, PastLimitError
 from curveproof.vectors.encodings.values import BYTES, PRIVATE_KEY

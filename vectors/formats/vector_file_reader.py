@@ -14,7 +14,7 @@ from msgspec import Raw, Struct, field
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.curves import Curve
-from curveproof.engine.custom import BadCurveError, checked_curve
+from curveproof.engine.curves.custom import BadCurveError, checked_curve
 from curveproof.engine.errors import NotFoundError
 from curveproof.vectors.encodings.documents import BadDocumentError
 from curveproof.vectors.encodings.values import BYTES

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from curveproof.engine.curves import Curve, Point
-from curveproof.engine.endomorphisms import decompose_chs
+from curveproof.engine.curves.endomorphisms import decompose_chs
 from curveproof.vectors.encodings import der
 from curveproof.vectors.encodings.values import (
     POINT,

@@ -1,7 +1,7 @@
 """Multiplication with x-coordinates alone: x([k]P), and CHS's x([k]P + [l]ψ(P))."""
 
 from curveproof.engine.curves import Curve, Point
-from curveproof.engine.endomorphisms import decompose_chs
+from curveproof.engine.curves.endomorphisms import decompose_chs
 from curveproof.vectors.encodings.values import (
     SCALAR,
     X_COORDINATE,

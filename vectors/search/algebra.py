@@ -5,7 +5,7 @@ from itertools import count
 
 from gmpy2 import invert, jacobi, powmod
 
-from curveproof.engine.fields import Element, Field, Gaussian, parts
+from curveproof.engine.curves.fields import Element, Field, Gaussian, parts
 
 
 def inverse(value: int, prime: int) -> int:

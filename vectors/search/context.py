@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from curveproof.engine.curves import AFFINE, EVEN, Curve, Model, Point
-from curveproof.engine.fields import Element, Gaussian, parts
+from curveproof.engine.curves.fields import Element, Gaussian, parts
 from curveproof.vectors.encodings.digests import digest_of, usual_hash
 from curveproof.vectors.encodings.points import encode_point
 from curveproof.vectors.judging import requests

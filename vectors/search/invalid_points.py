@@ -5,8 +5,8 @@ from itertools import islice
 from math import gcd, isqrt, prod
 
 from curveproof.engine.curves import Curve
-from curveproof.engine.fields import Element, Field, Gaussian
-from curveproof.engine.primes import is_prime
+from curveproof.engine.curves.fields import Element, Field, Gaussian
+from curveproof.engine.curves.primes import is_prime
 from curveproof.vectors.search.algebra import (
     cubic_roots,
     divide,

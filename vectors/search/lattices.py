@@ -1,6 +1,6 @@
 """The pairs (a, b) with a + b λ = 0 modulo n, and a short basis for them."""
 
-from curveproof.engine.endomorphisms import Lattice, Vector
+from curveproof.engine.curves.endomorphisms import Lattice, Vector
 
 
 def _dot(a: Vector, b: Vector) -> int:

@@ -5,7 +5,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from curveproof.engine.curves import EVEN, Curve, Model, Point
-from curveproof.engine.fields import Element, Gaussian, parts
+from curveproof.engine.curves.fields import Element, Gaussian, parts
 from curveproof.vectors.judging.requests import answer
 from curveproof.vectors.search.algebra import (
     cubic_roots,

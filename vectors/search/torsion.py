@@ -11,8 +11,8 @@ from math import gcd
 from typing import NamedTuple
 
 from curveproof.engine.curves import Curve, Model, Point
-from curveproof.engine.fields import Element, Field, Gaussian, parts
-from curveproof.engine.primes import is_prime
+from curveproof.engine.curves.fields import Element, Field, Gaussian, parts
+from curveproof.engine.curves.primes import is_prime
 from curveproof.vectors.judging.twists import small_primes
 from curveproof.vectors.search.algebra import divide, sqrt
 from curveproof.vectors.search.context import SearchContext

@@ -1,4 +1,4 @@
-"""`python -m kernels CATALOGUE TRACER FOLDER` writes kernels.S and kernel_table.c."""
+"""`python -m codegen CATALOGUE TRACER FOLDER` writes kernels.S and kernel_table.c."""
 
 import json
 import sys

@@ -1,5 +1,5 @@
 /* Formulas that the generator also emits whole, as one assembly function, for a few curves.
- * It takes them from the C by running kernels/trace.c, so each is still written once. */
+ * It takes them from the C by running trace.c, so each is still written once. */
 #ifndef CP_FUSED_H
 #define CP_FUSED_H
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from curveproof.engine.curves import Curve, Model
-from curveproof.engine.derivation.search import Form
+from curveproof.engine.curves.derivation.search import Form
+from curveproof.engine.curves.fields import Element, parts
+from curveproof.engine.curves.parameters import Curve, Model
 from curveproof.engine.errors import CurveproofError
-from curveproof.engine.fields import Element, parts
 
 
 class Choice(NamedTuple):

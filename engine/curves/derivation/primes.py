@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
+from curveproof.engine.curves.primes import is_prime
 from curveproof.engine.errors import CurveproofError
-from curveproof.engine.primes import is_prime
 
 PAPER_LEVELS = (128, 192, 256)
 MERSENNE_BITS = 521  # the paper adds this prime at its highest level

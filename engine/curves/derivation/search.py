@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from curveproof.engine.audit import embedding_degree
-from curveproof.engine.derivation.counting_points import PointCounter
+from curveproof.engine.curves.audit import embedding_degree
+from curveproof.engine.curves.derivation.counting_points import PointCounter
+from curveproof.engine.curves.primes import is_prime
 from curveproof.engine.errors import CurveproofError
-from curveproof.engine.primes import is_prime
 
 Form = Literal["weierstrass", "montgomery"]
 

@@ -10,11 +10,11 @@ from pydantic import BaseModel, BeforeValidator, StringConstraints, ValidationEr
 from pydantic_core import ErrorDetails
 
 from curveproof.engine.catalogue import all_curves
-from curveproof.engine.curves import COEFFICIENTS, Curve, Model
+from curveproof.engine.curves.fields import Field
+from curveproof.engine.curves.parameters import COEFFICIENTS, Curve, Model
+from curveproof.engine.curves.primes import small_factors
+from curveproof.engine.curves.soundness import field_fault, group_faults, possible_cofactors
 from curveproof.engine.errors import CurveproofError
-from curveproof.engine.fields import Field
-from curveproof.engine.primes import small_factors
-from curveproof.engine.soundness import field_fault, group_faults, possible_cofactors
 
 MAX_FILE_BYTES = 2**20
 MAX_NUMBER_BITS = 1024

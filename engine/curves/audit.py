@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import log2, pi, prod
 from typing import NamedTuple
 
-from curveproof.engine.curves import Curve, Model
-from curveproof.engine.primes import SEARCHED_BITS, Factors, is_prime, small_factors
-from curveproof.engine.soundness import field_fault, group_faults
+from curveproof.engine.curves.parameters import Curve, Model
+from curveproof.engine.curves.primes import SEARCHED_BITS, Factors, is_prime, small_factors
+from curveproof.engine.curves.soundness import field_fault, group_faults
 
 
 class Finding(NamedTuple):

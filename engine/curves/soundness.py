@@ -4,9 +4,9 @@ from itertools import compress
 from math import isqrt
 
 from curveproof.engine.arithmetic import Engine
-from curveproof.engine.curves import COEFFICIENTS, EVEN, REJECTED, Curve, Model, Point
-from curveproof.engine.fields import Field, Gaussian
-from curveproof.engine.primes import is_prime
+from curveproof.engine.curves.fields import Field, Gaussian
+from curveproof.engine.curves.parameters import COEFFICIENTS, EVEN, REJECTED, Curve, Model, Point
+from curveproof.engine.curves.primes import is_prime
 
 MAX_BITS = {1: 576, 2: 256}  # of p, by degree
 MAX_COFACTORS = 64  # that Hasse's bound may leave to choose from

@@ -1,4 +1,4 @@
-/* Runs the formulas of fused.h on symbols, and prints what they do, for kernels/fused.py.
+/* Runs the formulas of fused.h on symbols, and prints what they do, for codegen/fused.py.
  *
  * Usage: trace MODEL DEGREE A B A24, each coefficient as its `small`. An element is one limb that
  * holds its name: 0 is zero, 1 to 3 are the coefficients, 10 i + j is element j of argument i, and

@@ -32,7 +32,7 @@ typedef struct {
 
 enum { LANE_RADIX = 52, LANE_LIMBS = 11 };
 
-/* A prime field for eight elements at once. kernels/lanes.py states the form and the bounds. */
+/* A prime field for eight elements at once. codegen/lanes.py states the form and the bounds. */
 typedef struct {
     field_kernels op;
     field_mul *montgomery_mul;

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
 
-from curveproof.engine.fields import Element, Field, Gaussian, byte_length
+from curveproof.engine.curves.fields import Element, Field, Gaussian, byte_length
 
 # A tag, x, then y, as in include/curveproof.h.
 Point = bytes

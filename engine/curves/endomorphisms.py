@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import count
 from math import isqrt
 
-from curveproof.engine.curves import Curve, Model, Point
-from curveproof.engine.fields import Element, Field, Gaussian, conjugate, parts
+from curveproof.engine.curves.fields import Element, Field, Gaussian, conjugate, parts
+from curveproof.engine.curves.parameters import Curve, Model, Point
 
 Vector = tuple[int, int]
 Run = Callable[..., list[Point]]  # Engine.run
