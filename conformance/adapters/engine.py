@@ -9,6 +9,7 @@ from curveproof.engine.arithmetic import Algorithm, engine_for
 from curveproof.engine.catalogue import all_curves
 from curveproof.engine.curves import Curve, Model
 from curveproof.engine.curves.custom import checked_curve
+from curveproof.vectors.encodings.values import PRIVATE_KEY
 from curveproof.vectors.formats.cases import outcome, read_inputs
 from curveproof.vectors.judging.judgement import Judgement
 from curveproof.vectors.judging.policies import DEFAULT_POLICY
@@ -74,7 +75,9 @@ def answer(request: Message, name: str = "") -> Message:
     # RFC 6979's nonce is as good as any.
     op = find_operation(curve, request["op"].removesuffix("_random"))
     cases = [read_inputs(op, case) for case in request["cases"]]
-    route = direct_route(curve, *algorithms_named(name, curve))
+    route = direct_route(
+        curve, *algorithms_named(name, curve), private_key=op.input_of(PRIVATE_KEY)
+    )
     judgements = judge_via(route, curve, op.judge, cases)
     return {"results": [result(judgement) for judgement in judgements]}
 

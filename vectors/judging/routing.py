@@ -1,4 +1,4 @@
-"""Computes an operation as the vectors do, but sends its arithmetic down another path."""
+"""Judges cases with other algorithms than the engine's default ones doing the arithmetic."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,58 +8,77 @@ from curveproof.engine.curves import REJECTED, Curve, Point
 from curveproof.vectors.judging.judgement import Inputs, Judge, Judgement, Output, Steps, judge_all
 from curveproof.vectors.judging.requests import Request
 
-DECLINED: Point = b""  # the request is of this path's kind, but outside its domain
+DECLINED: Point = b""  # the request is of the route's kind, but outside its domain
 
-# Gives a point, DECLINED, or None for a request that is not of its kind. It also gets the case.
+# Takes a request and its case's inputs. Gives a point, DECLINED, or None for another kind.
 Route = Callable[[Request, Inputs], Point | None]
+
+# Routines that take a private key and do a whole exchange, by the one that a judge asks for.
+WHOLE_EXCHANGES = {"ladder": "ladder_cleared", "ladder2": "ladder_split"}
 
 
 def run_algorithm(curve: Curve, algorithm: Algorithm, *values: Any) -> Point:
-    operands: dict[str, Any] = {n: [v] for n, v in zip(algorithm.operands, values, strict=True)}
+    """Runs the algorithm on one set of operands. DECLINED if they are outside its domain."""
+    named = zip(algorithm.operands, values, strict=True)
+    operands: dict[str, Any] = {letter: [value] for letter, value in named}
     [point] = engine_for(curve).run(algorithm.routine, algorithm=algorithm.name, **operands)
-    return DECLINED if point[0] == REJECTED and algorithm.domain is not Domain.ALL else point
+    if point[0] == REJECTED and algorithm.domain is not Domain.ALL:
+        return DECLINED
+    return point
 
 
-def direct_route(curve: Curve, *algorithms: Algorithm) -> Route:
+def direct_route(curve: Curve, *algorithms: Algorithm, private_key: str | None = None) -> Route:
+    """Sends each request to the algorithm for its routine, if there is one among these.
+
+    `private_key` names the input that is one, for the algorithms that do a whole exchange.
+    """
     by_routine = {algorithm.routine: algorithm for algorithm in algorithms}
 
     def route(request: Request, inputs: Inputs) -> Point | None:
         routine, _, *values = request
-        if algorithm := by_routine.get(routine):
-            return run_algorithm(curve, algorithm, *values)
-        # These do the whole of an exchange, which the vectors do in steps.
-        if routine == "mul" and (algorithm := by_routine.get("mul_cleared")):
-            k, rest = divmod(values[0], curve.cofactor)
-            return None if rest else run_algorithm(curve, algorithm, k, values[1])
-        wholes = {"ladder": "ladder_cleared", "ladder2": "ladder_split"}
-        whole = wholes.get(routine) if "private" in inputs else None
-        # A ladder with a short scalar is the check of the key's order.
-        if whole in by_routine and (routine == "ladder2" or values[0] > curve.order):
-            private = int.from_bytes(inputs["private"])
-            return run_algorithm(curve, by_routine[whole], private, values[-1])
+        if routine in by_routine:
+            return run_algorithm(curve, by_routine[routine], *values)
+        k, point = values[0], values[-1]
+        if routine == "mul" and "mul_cleared" in by_routine and k % curve.cofactor == 0:
+            return run_algorithm(curve, by_routine["mul_cleared"], k // curve.cofactor, point)
+        whole = WHOLE_EXCHANGES.get(routine)
+        if private_key and whole in by_routine:
+            is_check_of_order = routine == "ladder" and k <= curve.order
+            if not is_check_of_order:
+                private = int.from_bytes(inputs[private_key])
+                return run_algorithm(curve, by_routine[whole], private, point)
         return None
 
     return route
 
 
 def judge_via(route: Route, curve: Curve, judge: Judge, cases: Sequence[Inputs]) -> list[Judgement]:
-    """The default algorithm answers what the route declines. If that is all, there is `doubt`."""
+    """Judges cases with the route doing the arithmetic.
+
+    A step that it does not take falls back to the default algorithm. A case in which the route
+    declined a step and took none has tested nothing of it, and is marked with a `doubt`.
+    """
 
     def rerouted(judgement: Judgement, **inputs: bytes) -> Steps[Output]:
         steps = judge(judgement, **inputs)
-        taken: set[bool] = set()
+        any_taken = any_declined = False
         point: Any = None
         try:
             while True:
                 request = steps.send(point)
-                if (point := route(request, inputs)) is not None:
-                    taken.add(point != DECLINED)
-                point = point or (yield request)
-        except StopIteration as done:
-            out: Output = done.value
+                point = route(request, inputs)
+                if point is None:
+                    point = yield request
+                elif point == DECLINED:
+                    any_declined = True
+                    point = yield request
+                else:
+                    any_taken = True
+        except StopIteration as finished:
+            out: Output = finished.value
             return out
         finally:
-            if taken == {False}:
+            if any_declined and not any_taken:
                 judgement.doubt = "outside the algorithm's domain"
 
     return judge_all(curve, rerouted, cases)

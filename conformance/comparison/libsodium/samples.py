@@ -8,6 +8,8 @@ from curveproof.conformance.run.plan import Plan
 from curveproof.engine.arithmetic import engine_for
 from curveproof.engine.curves import Curve
 from curveproof.vectors.encodings.points import encode_point
+from curveproof.vectors.encodings.values import EDDSA_SIGNATURE, MESSAGE, POINT, ValueType
+from curveproof.vectors.formats.cases import read_inputs
 from curveproof.vectors.judging.judgement import Inputs, judge_all
 from curveproof.vectors.operations import find_operation
 from curveproof.vectors.operations.eddsa import judge_public, judge_sign
@@ -23,7 +25,8 @@ def vector_samples(curve: Curve, op: str, seed: str, limit: int | None) -> list[
         one_of_each_kind = {tuple(case.flags): case for case in cases}.values()
         spread = cases[:: 1 + len(cases) // limit]
         cases = list({case.id: case for case in [*one_of_each_kind, *spread]}.values())
-    return [(c.id, {name: bytes.fromhex(value) for name, value in c.inputs.items()}) for c in cases]
+    operation = find_operation(curve, op)
+    return [(case.id, read_inputs(operation, case.inputs)) for case in cases]
 
 
 def _point(rng: Stream, index: int) -> bytes:
@@ -49,12 +52,15 @@ def _signed(rng: Stream, index: int) -> Inputs:
 def random_samples(curve: Curve, op: str, seed: str, number: int) -> Iterator[Sample]:
     rng = Stream(seed, "libsodium", op)
 
-    def value(name: str, index: int) -> bytes:
-        if name in ("p", "q"):
+    def value(value_type: ValueType, index: int) -> bytes:
+        if value_type is POINT:
             return _point(rng, index)
-        return rng.take(rng.below(200) if name == "msg" else 32)
+        return rng.take(rng.below(200) if value_type is MESSAGE else 32)
 
-    names = find_operation(curve, op).inputs
+    operation = find_operation(curve, op)
     for index in range(number):
-        inputs = _signed(rng, index) if "sig" in names else {n: value(n, index) for n in names}
+        if operation.input_of(EDDSA_SIGNATURE):
+            inputs = _signed(rng, index)
+        else:
+            inputs = {name: value(its, index) for name, its in operation.inputs.items()}
         yield f"{curve.name}/{op}/random/{index}", inputs
