@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from time import perf_counter_ns
 from typing import Any
 
 from curveproof.vectors.encodings.text_inputs import as_arguments
@@ -34,10 +35,20 @@ class Adapter:
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         if request["op"] == "hello":
             supports = {curve: list(ops) for curve, ops in self.functions.items()}
-            return {"name": self.name, "version": self.version, "supports": supports}
+            return {
+                "name": self.name,
+                "version": self.version,
+                "supports": supports,
+                "timing": True,
+            }
         curve = request["curve"]
         function = self._function(curve, request.get("params", {}), request["op"])
-        return {"results": [self._result(function, curve, case) for case in request["cases"]]}
+        # All cases are read before any is run, so that reading one cannot affect its time.
+        cases = [as_arguments(case) for case in request["cases"]]
+        calls = [self._call(function, curve, inputs) for inputs in cases]
+        timed = request.get("timed")
+        results = [self._result(outcome) | ({"ns": ns} if timed else {}) for outcome, ns in calls]
+        return {"results": results}
 
     def _function(self, curve: str, params: dict[str, Any], op: str) -> Function:
         """Reads the keys of `functions` as curveproof reads those of `supports`."""
@@ -47,17 +58,29 @@ class Adapter:
                     return functions[op]
         raise KeyError(f"the adapter has no function for {op} on {curve}")
 
-    def _result(self, function: Function, curve: str, case: dict[str, str]) -> dict[str, Any]:
-        inputs = as_arguments(case)
+    def _call(self, function: Function, curve: str, inputs: dict[str, Any]) -> tuple[object, int]:
+        """What the function returned or raised, and the nanoseconds that it took."""
+        outcome: object
+        # A Rust panic, for one, is no Exception.
+        caught: tuple[type[Exception], ...] = (Exception, *self.rejections)
+        started = perf_counter_ns()
         try:
-            out = function(curve, **inputs)
-        except SkipError as reason:
-            return {"skip": str(reason)}
-        except self.rejections as reason:
-            return {"reject": str(reason) or type(reason).__name__}
-        except Exception as error:
-            return {"error": repr(error)}
-        return {"out": out.hex() if isinstance(out, bytes | bytearray) else out}
+            outcome = function(curve, **inputs)
+        except caught as error:
+            outcome = error
+        ns = perf_counter_ns() - started
+        if isinstance(outcome, bytearray):
+            outcome = bytes(outcome)  # the library may use its buffer again for the next case
+        return outcome, ns
+
+    def _result(self, outcome: object) -> dict[str, Any]:
+        if isinstance(outcome, SkipError):
+            return {"skip": str(outcome)}
+        if isinstance(outcome, self.rejections):
+            return {"reject": str(outcome) or type(outcome).__name__}
+        if isinstance(outcome, Exception):
+            return {"error": repr(outcome)}
+        return {"out": outcome.hex() if isinstance(outcome, bytes) else outcome}
 
     def serve(self) -> None:
         serve(self.answer)

@@ -3,6 +3,7 @@
 import sys
 from functools import cache
 
+from curveproof.conformance.adapters.support.engine_times import native_times
 from curveproof.conformance.protocol.messages import Message
 from curveproof.conformance.stdio import serve
 from curveproof.engine.arithmetic import Algorithm, engine_for
@@ -70,16 +71,19 @@ def result(judgement: Judgement) -> Message:
 def answer(request: Message, name: str = "") -> Message:
     if request["op"] == "hello":
         title = f"curveproof engine {name}".strip()
-        return {"name": title, "version": RELEASE, "supports": supports(name)}
+        return {"name": title, "version": RELEASE, "supports": supports(name), "timing": True}
     curve = checked_curve(request["params"])
     # RFC 6979's nonce is as good as any.
     op = find_operation(curve, request["op"].removesuffix("_random"))
     cases = [read_inputs(op, case) for case in request["cases"]]
-    route = direct_route(
-        curve, *algorithms_named(name, curve), private_key=op.input_of(PRIVATE_KEY)
-    )
+    algorithms = algorithms_named(name, curve)
+    route = direct_route(curve, *algorithms, private_key=op.input_of(PRIVATE_KEY))
     judgements = judge_via(route, curve, op.judge, cases)
-    return {"results": [result(judgement) for judgement in judgements]}
+    results = [result(judgement) for judgement in judgements]
+    if request.get("timed"):
+        times = native_times(curve, algorithms, op, cases)
+        results = [entry | {"ns": ns} for entry, ns in zip(results, times, strict=True)]
+    return {"results": results}
 
 
 if __name__ == "__main__":

@@ -64,6 +64,7 @@ class Hello(BaseModel):
     name: str
     version: str = ""
     supports: dict[str, list[str]]
+    timing: bool | None = None  # whether it gives `ns` with each result of a `timed` request
 
     def offers(self, suites: Sequence[tuple[Curve, str]]) -> list[tuple[Curve, str]]:
         """Those of `suites` that the implementation supports."""

@@ -27,7 +27,12 @@ def run_algorithm(curve: Curve, algorithm: Algorithm, *values: Any) -> Point:
     return point
 
 
-def direct_route(curve: Curve, *algorithms: Algorithm, private_key: str | None = None) -> Route:
+def direct_route(
+    curve: Curve,
+    *algorithms: Algorithm,
+    private_key: str | None = None,
+    run: Callable[..., Point] = run_algorithm,
+) -> Route:
     """Sends each request to the algorithm for its routine, if there is one among these.
 
     `private_key` names the input that is one, for the algorithms that do a whole exchange.
@@ -37,16 +42,16 @@ def direct_route(curve: Curve, *algorithms: Algorithm, private_key: str | None =
     def route(request: Request, inputs: Inputs) -> Point | None:
         routine, _, *values = request
         if routine in by_routine:
-            return run_algorithm(curve, by_routine[routine], *values)
+            return run(curve, by_routine[routine], *values)
         k, point = values[0], values[-1]
         if routine == "mul" and "mul_cleared" in by_routine and k % curve.cofactor == 0:
-            return run_algorithm(curve, by_routine["mul_cleared"], k // curve.cofactor, point)
+            return run(curve, by_routine["mul_cleared"], k // curve.cofactor, point)
         whole = WHOLE_EXCHANGES.get(routine)
         if private_key and whole in by_routine:
             is_check_of_order = routine == "ladder" and k <= curve.order
             if not is_check_of_order:
                 private = int.from_bytes(inputs[private_key])
-                return run_algorithm(curve, by_routine[whole], private, point)
+                return run(curve, by_routine[whole], private, point)
         return None
 
     return route

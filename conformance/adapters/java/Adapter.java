@@ -79,7 +79,7 @@ public final class Adapter {
             case "ecdsa_sign_random" -> sign(ecdsa + "inP1363Format", keys, c);
             case "eddsa_sign" -> sign("EdDSA", keys, c);
             case "eddsa_verify" -> verify("EdDSA", keys, c, "msg");
-            default -> throw new Protocol.Skip("not supported");
+            default -> throw new UnsupportedOperationException("not written");
         };
     }
 

@@ -3,22 +3,45 @@ import { createInterface } from "node:readline";
 
 export class Skip extends Error {}
 
+function decode(fields) {
+  const entry = ([name, value]) => [name, name === "hash" ? value : Buffer.from(value, "hex")];
+  return Object.fromEntries(Object.entries(fields).map(entry));
+}
+
+function call(operation, inputs, params) {
+  const started = process.hrtime.bigint();
+  let out, error;
+  try {
+    out = operation?.(inputs, params);
+  } catch (thrown) {
+    error = thrown;
+  }
+  return { ns: Number(process.hrtime.bigint() - started), out, error };
+}
+
+function result({ out, error }, isRejection) {
+  if (error !== undefined) {
+    const kind = error instanceof Skip ? "skip" : isRejection(error) ? "reject" : "error";
+    return { [kind]: String(error) };
+  }
+  if (out === undefined || out === null) {
+    return { error: "the operation is not written, or returned nothing" };
+  }
+  return { out: typeof out === "boolean" ? out : Buffer.from(out).toString("hex") };
+}
+
 // An operation takes a case's inputs (Buffers, but `hash` is a name) and the curve's parameters.
 // It returns bytes or a boolean. `isRejection` tells the library's refusals from other errors.
 export async function serve(hello, operations, isRejection) {
-  function result(operation, fields, params) {
-    const decode = ([name, value]) => [name, name === "hash" ? value : Buffer.from(value, "hex")];
-    try {
-      const out = operation(Object.fromEntries(Object.entries(fields).map(decode)), params);
-      return { out: typeof out === "boolean" ? out : Buffer.from(out).toString("hex") };
-    } catch (error) {
-      const kind = error instanceof Skip ? "skip" : isRejection(error) ? "reject" : "error";
-      return { [kind]: String(error) };
-    }
-  }
   for await (const line of createInterface({ input: process.stdin })) {
-    const { op, cases, params } = JSON.parse(line);
-    const results = cases?.map((fields) => result(operations[op], fields, params));
-    console.log(JSON.stringify(op === "hello" ? hello : { results }));
+    const { op, cases, params, timed } = JSON.parse(line);
+    if (op === "hello") {
+      console.log(JSON.stringify({ timing: true, ...hello }));
+      continue;
+    }
+    // All cases are read before any is run, so that reading one cannot affect its time.
+    const calls = cases.map(decode).map((inputs) => call(operations[op], inputs, params));
+    const results = calls.map((each) => ({ ...result(each, isRejection), ns: timed ? each.ns : undefined }));
+    console.log(JSON.stringify({ results }));
   }
 }

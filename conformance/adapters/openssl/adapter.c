@@ -50,10 +50,10 @@ static bool read_point(EC_POINT *point, bytes b) {
     return EC_POINT_oct2point(group, point, b.data, b.size, ctx);
 }
 
-static void group_operation(const char *request, const char *inputs, result *r) {
+static void group_operation(const char *request, const case_inputs *inputs, result *r) {
     EC_POINT *p = EC_POINT_new(group), *q = EC_POINT_new(group), *out = EC_POINT_new(group);
-    bool ok = (OP("mul_base") || read_point(p, IN("p"))) &&
-              (!member(inputs, "q") || read_point(q, IN("q")));
+    bool ok =
+        (OP("mul_base") || read_point(p, IN("p"))) && (!IN("q").data || read_point(q, IN("q")));
     if (OP("add") || OP("sub")) {
         ok = ok && (OP("add") || EC_POINT_invert(group, q, ctx));
         ok = ok && EC_POINT_add(group, out, p, q, ctx);
@@ -104,7 +104,7 @@ static void derive(EVP_PKEY *mine, EVP_PKEY *peer, result *r) {
     EVP_PKEY_free(peer);
 }
 
-static void ecdh(const char *request, const char *inputs, EC_KEY *key, result *r) {
+static void ecdh(const char *request, const case_inputs *inputs, EC_KEY *key, result *r) {
     bytes public = IN("public");
     if (OP("ecdh_spki")) {
         if (EC_GROUP_get_curve_name(group) == NID_undef) {
@@ -125,7 +125,7 @@ static void ecdh(const char *request, const char *inputs, EC_KEY *key, result *r
     EC_KEY_free(peer);
 }
 
-static void ecdsa(const char *request, const char *inputs, EC_KEY *key, result *r) {
+static void ecdsa(const char *request, const case_inputs *inputs, EC_KEY *key, result *r) {
     int size = BN_num_bytes(EC_GROUP_get0_order(group));
     bytes digest = IN("digest"), sig = OP("ecdsa_sign_random") ? digest : IN("sig");
     ECDSA_SIG *pair = NULL;
@@ -149,28 +149,30 @@ static void ecdsa(const char *request, const char *inputs, EC_KEY *key, result *
     ECDSA_SIG_free(pair);
 }
 
-static void weierstrass(const char *request, const char *inputs, result *r) {
+static void weierstrass(const char *request, const case_inputs *inputs, result *r) {
     open_group(request);
-    bool secret = member(inputs, "private");
-    if (!secret && !member(inputs, "public")) {
+    start_clock(r);
+    bool secret = IN("private").data;
+    if (!secret && !IN("public").data) {
         group_operation(request, inputs, r);
         return;
     }
     EC_KEY *key = EC_KEY_new();
     EC_KEY_set_group(key, group);
     if (secret ? load_private(key, IN("private")) : load_public(key, IN("public"))) {
-        (member(inputs, "digest") ? ecdsa : ecdh)(request, inputs, key, r);
+        start_clock(r); /* checking the key is our choice, and no part of the operation */
+        (IN("digest").data ? ecdsa : ecdh)(request, inputs, key, r);
     }
     EC_KEY_free(key);
 }
 
-static EVP_PKEY *raw_key(int type, const char *inputs, const char *name) {
+static EVP_PKEY *raw_key(int type, const case_inputs *inputs, const char *name) {
     bytes b = IN(name);
     return (strcmp(name, "public") ? EVP_PKEY_new_raw_private_key
                                    : EVP_PKEY_new_raw_public_key)(type, NULL, b.data, b.size);
 }
 
-static void eddsa(int type, const char *request, const char *inputs, result *r) {
+static void eddsa(int type, const char *request, const case_inputs *inputs, result *r) {
     EVP_PKEY *key = raw_key(type, inputs, OP("eddsa_verify") ? "public" : "private");
     EVP_MD_CTX *md = EVP_MD_CTX_new();
     r->size = sizeof r->out;
@@ -188,7 +190,8 @@ static void eddsa(int type, const char *request, const char *inputs, result *r) 
     EVP_PKEY_free(key);
 }
 
-static void run(const char *request, const char *inputs, result *r) {
+static void run(const char *request, const case_inputs *inputs, result *r) {
+    r->kind = REJECT; /* unless every call to OpenSSL succeeds */
     BN_CTX_start(ctx);
     if (OP("xdh")) {
         int type = has(request, "curve", "curve448") ? EVP_PKEY_X448 : EVP_PKEY_X25519;

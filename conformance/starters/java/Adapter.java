@@ -17,7 +17,7 @@ public final class Adapter {
         Protocol.serve("my-library", "0.1", "{\"Ed25519\": [\"eddsa_sign\"]}", (request, inputs) ->
             switch (request.text("op")) {
                 case "eddsa_sign" -> eddsaSign(inputs.bytes("private"), inputs.bytes("msg"));
-                default -> throw new Protocol.Skip("not written yet");
+                default -> throw new UnsupportedOperationException("not written yet");
             });
     }
 }

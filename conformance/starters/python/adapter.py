@@ -2,7 +2,9 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable
+from typing import Any
 
 
 def xdh(private: bytes, public: bytes) -> bytes:
@@ -25,22 +27,41 @@ def xdh(private: bytes, public: bytes) -> bytes:
 
 
 OPERATIONS: dict[str, Callable[..., bytes | bool]] = {"xdh": xdh}
-HELLO = {"name": "my-library", "version": "0.1", "supports": {"X25519": list(OPERATIONS)}}
+SUPPORTS = {"X25519": ["xdh"]}
+HELLO = {"name": "my-library", "version": "0.1", "supports": SUPPORTS, "timing": True}
 
 
-def result(op: str, case: dict[str, str]) -> dict[str, object]:
-    inputs = {name: text if name == "hash" else bytes.fromhex(text) for name, text in case.items()}
+def decode(case: dict[str, str]) -> dict[str, str | bytes]:
+    return {name: text if name == "hash" else bytes.fromhex(text) for name, text in case.items()}
+
+
+def call(op: str, inputs: dict[str, str | bytes]) -> dict[str, Any]:
+    if op not in OPERATIONS:
+        return {"error": "not written yet"}
     try:
-        out = OPERATIONS[op](**inputs)
+        return {"out": OPERATIONS[op](**inputs)}
     except ValueError as refusal:  # what the library raises for bad input
         return {"reject": str(refusal)}
     except Exception as error:
         return {"error": repr(error)}
-    return {"out": out if isinstance(out, bool) else out.hex()}
+
+
+def answer(request: dict[str, Any]) -> dict[str, Any]:
+    if request["op"] == "hello":
+        return HELLO
+    # All cases are read before any is run, so that reading one cannot affect its time.
+    cases = [decode(case) for case in request["cases"]]
+    results = []
+    for inputs in cases:
+        started = time.perf_counter_ns()
+        result = call(request["op"], inputs)
+        if request.get("timed"):
+            result["ns"] = time.perf_counter_ns() - started
+        results.append(result)
+    return {"results": results}
 
 
 if __name__ == "__main__":
     for line in sys.stdin:  # stdout is for replies alone: log to stderr
-        request = json.loads(line)
-        results = [result(request["op"], case) for case in request.get("cases", [])]
-        print(json.dumps(HELLO if request["op"] == "hello" else {"results": results}), flush=True)
+        reply = answer(json.loads(line))
+        print(json.dumps(reply, default=lambda data: data.hex()), flush=True)

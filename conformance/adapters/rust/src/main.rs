@@ -48,7 +48,7 @@ macro_rules! weierstrass {
                 "ecdh" => derive(key("public")?),
                 "ecdh_spki" => derive(PublicKey::from_public_key_der(&c.bytes("public"))?),
                 "ecdsa_verify_der" => verify(Signature::from_der(&c.bytes("sig"))?),
-                "ecdsa_sign" | "ecdsa_sign_digest" if c.0["hash"] != "SHA-256" => {
+                "ecdsa_sign" | "ecdsa_sign_digest" if c.bytes("hash") != b"SHA-256" => {
                     Err(Refusal::Skip("its nonces always come from HMAC-SHA-256"))
                 }
                 "ecdsa_sign" | "ecdsa_sign_digest" => {

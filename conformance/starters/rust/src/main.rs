@@ -15,6 +15,6 @@ fn main() {
     });
     serve(hello, |_curve, op, inputs| match op {
         "xdh" => xdh(inputs),
-        _ => Err(Refusal::Skip("not written yet")),
+        _ => Err(Refusal::Error("not written yet".into())),
     });
 }
