@@ -8,6 +8,7 @@ import typer
 
 from curveproof.engine.errors import CurveproofError
 from curveproof.service.cli import CurveFile, Curves, Ops, Policies, Requirements, Seed, command
+from curveproof.service.cli._checking import Cases
 
 
 @command("curveproof vectors --curve P-256 --op ecdh > p256_ecdh.json")
@@ -15,6 +16,7 @@ def vectors(
     curves: Curves = None,
     curve_file: CurveFile = None,
     ops: Ops = None,
+    cases: Cases = None,
     seed: Seed = "0",
     policies: Policies = None,
     require: Requirements = None,
@@ -37,6 +39,14 @@ def vectors(
         sys.stdout.buffer.write(json_schema())
         return
     policy = parse_policy(policies or (), require or ())
+    if cases:
+        from curveproof.conformance.chosen_cases import render_chosen_cases
+        from curveproof.conformance.run.plan import Plan
+
+        plan = Plan(curves=curves or [], ops=ops or [], cases=cases, seed=seed, policy=policy.name)
+        plan.own_curve = read_curve_file(curve_file).params if curve_file else None
+        _write(render_chosen_cases(plan, format_name), folder)
+        return
     named = list(all_curves()) if everything else [find_curve(name) for name in curves or ()]
     if curve_file:
         named.append(read_curve_file(curve_file))
@@ -60,3 +70,16 @@ def vectors(
         task = progress.add_task(f"Writing {len(suites)} files", total=len(suites))
         for written in write_suites(suites, folder, seed, format_name, policy):
             progress.update(task, advance=written)
+
+
+def _write(files: dict[str, bytes], folder: Path | None) -> None:
+    from curveproof.conformance.saving import save
+
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in files.items():
+            save(folder / name, data)
+    elif len(files) == 1:
+        sys.stdout.buffer.write(*files.values())
+    else:
+        raise CurveproofError(f"these cases are in {len(files)} suites: give a folder with -o DIR")

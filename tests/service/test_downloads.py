@@ -85,6 +85,12 @@ def test_the_catalogue_and_the_index(shared):
     assert "/api/v1/vectors/curve25519/xdh" in urls
 
 
+def test_the_protocol_s_schema_is_what_the_command_prints(shared):
+    served = shared.http.get("/api/v1/protocol.schema.json")
+    assert served.text == curveproof("ops", "--schema").stdout
+    assert "xdh.case" in served.json()["$defs"]
+
+
 def test_computing_one_operation(shared):
     # RFC 7748, section 6.1.
     private = "0x77076D0A7318A57D3C16C17251B26645DF4C2F87EBC0992AB177FBA51DB92C2A"

@@ -1,6 +1,8 @@
 """`python -m tests.vectors.operations_page > docs/operations.md` writes that page again."""
 
-from curveproof.vectors.operations import all_operations
+import json
+
+from curveproof.conformance.protocol.reference import reference
 
 INTRODUCTION = """\
 # Operations
@@ -8,6 +10,13 @@ INTRODUCTION = """\
 An adapter offers some of these. `curveproof curves NAME` lists those that apply to a curve.
 G is the curve's generator, n its order, and p the field's prime, unless an input has that name.
 Inputs may be malformed on purpose: the [flags](vectors.md#flags-and-policies) say how.
+`curveproof ops NAME --curve CURVE` gives the sizes and an example on any curve.
+"""
+EXAMPLES = """\
+## Examples
+
+Each is a case of the suite, as an entry of a request's `cases` and then of the reply's `results`.
+Sizes are those of the example.
 """
 
 
@@ -17,20 +26,31 @@ def table(heading, rows):
     return "".join(lines)
 
 
-def operation_row(op):
-    inputs = ", ".join(f"`{name}` ({its.name})" for name, its in op.inputs.items()) or "none"
-    return [f"`{op.name}`", op.curves.description, inputs, op.output.name, op.summary]
+def operation_row(entry):
+    inputs = ", ".join(f"`{value.name}` ({value.type})" for value in entry.inputs) or "none"
+    return [f"`{entry.name}`", entry.curves, inputs, entry.output.type, entry.summary]
+
+
+def example_section(entry):
+    example = entry.example
+    values = (*entry.inputs, entry.output)
+    layouts = ". ".join(f"`{value.name}`: {value.layout}" for value in values if value.layout)
+    remark = "" if example.result else "Many outputs are right."
+    text = " ".join(filter(None, (layouts and f"{layouts}.", remark)))
+    lines = "".join(f"{json.dumps(m)}\n" for m in (example.case, example.result) if m is not None)
+    return f"### `{entry.name}` on {example.curve}\n\n{text}\n\n```json\n{lines}```\n"
 
 
 def page():
-    operations = sorted(all_operations(), key=lambda op: op.name)
-    types = {its for op in operations for its in (*op.inputs.values(), op.output)}
-    type_rows = [[its.name, its.description] for its in types]
+    entries = reference().operations
+    forms = {(its.type, its.form) for entry in entries for its in (*entry.inputs, entry.output)}
     sections = [
         INTRODUCTION,
-        table(["Operation", "Curves", "Inputs", "Output", "Gives"], map(operation_row, operations)),
+        table(["Operation", "Curves", "Inputs", "Output", "Gives"], map(operation_row, entries)),
         "## Types\n\nValues are written as hex, unless the table says otherwise.\n",
-        table(["Type", "Form"], sorted(type_rows, key=lambda row: row[0].lower())),
+        table(["Type", "Form"], sorted(forms, key=lambda row: (row[0].lower(), row[1]))),
+        EXAMPLES,
+        *map(example_section, entries),
     ]
     return "\n".join(sections)
 

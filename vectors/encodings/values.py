@@ -75,6 +75,10 @@ class ValueType:
         """The numbers in the bytes, from left to right. There are none in a malformed value."""
         return []
 
+    def byte_order_on(self, curve: Curve) -> ByteOrder:
+        """That of the numbers in a value, if it has any."""
+        return "big"
+
     def derive(self, *sources: bytes) -> bytes:
         """Computes the value from those of the types in `derived_from`."""
         raise TypeError(f"a {self.name} does not follow from other inputs")
@@ -146,6 +150,9 @@ class Integer(ValueType):
     def read(self, data: bytes) -> int:
         return int.from_bytes(data, self.byte_order)
 
+    def byte_order_on(self, curve: Curve) -> ByteOrder:
+        return self.byte_order
+
     def write(self, curve: Curve, number: int) -> bytes:
         """Pads the number to the usual size. One that does not fit gets more bytes."""
         return number.to_bytes(max(self.size(curve), byte_length(number)), self.byte_order)
@@ -193,6 +200,9 @@ class EncodedPoint(PointType):
     def write(self, curve: Curve, point: Point) -> bytes:
         return encode_point(curve, point)
 
+    def byte_order_on(self, curve: Curve) -> ByteOrder:
+        return "little" if is_rfc_8032(curve) else "big"
+
     def numbers(self, curve: Curve, data: bytes) -> list[Number]:
         if is_rfc_8032(curve):
             if len(data) != RFC_8032_SIZES[curve.name]:
@@ -238,6 +248,9 @@ class XCoordinate(PointType):
         x = curve.x_bytes(point)
         return x if self.byte_order == "big" else x[::-1]
 
+    def byte_order_on(self, curve: Curve) -> ByteOrder:
+        return self.byte_order
+
     def numbers(self, curve: Curve, data: bytes) -> list[Number]:
         if len(data) != curve.field.size:
             return []
@@ -246,8 +259,9 @@ class XCoordinate(PointType):
 
 POINT = EncodedPoint(
     "point",
-    "`04`‖x‖y, and `00` for a Weierstrass curve's infinity. An input may be in another form, which"
-    " its flags name. On edwards25519 and edwards448 it is as in RFC 8032 §5.1.2.",
+    "`04`‖x‖y, each big-endian and of as many bytes as p, and `00` for a Weierstrass curve's"
+    " infinity. An input may be in another form, which its flags name. On edwards25519 and"
+    " edwards448 it is as in RFC 8032 §5.1.2: y, little-endian, with x's parity in the top bit.",
 )
 COMPRESSED_POINT = CompressedPoint(
     "compressed point",
@@ -323,6 +337,9 @@ class EddsaSignature(ValueType):
 
     def write(self, curve: Curve, encoded_r: bytes, s: int) -> bytes:
         return encoded_r + s.to_bytes(RFC_8032_SIZES[curve.name], "little")
+
+    def byte_order_on(self, curve: Curve) -> ByteOrder:
+        return "little"
 
     def numbers(self, curve: Curve, data: bytes) -> list[Number]:
         size = RFC_8032_SIZES[curve.name]

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from curveproof.vectors.encodings.documents import Hex, Text, Value
-from curveproof.vectors.formats.operation_schemas import operation_rules
+from curveproof.vectors.formats.operation_schemas import DIALECT, operation_rules
 from curveproof.vectors.judging.flags import Verdict
 
 
@@ -41,6 +41,5 @@ class VectorFile(BaseModel):
 
 
 def json_schema() -> bytes:
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    schema = dialect | VectorFile.model_json_schema() | {"allOf": operation_rules()}
+    schema = {"$schema": DIALECT} | VectorFile.model_json_schema() | {"allOf": operation_rules()}
     return json.dumps(schema, indent=1).encode() + b"\n"

@@ -106,6 +106,21 @@ def generate_cases(
     ]
 
 
+def first_valid_case(curve: Curve, op: str, seed: str = "0") -> Case:
+    """A valid case of the suite, found without building the rest. Random ones come first."""
+    operation = find_operation(curve, op)
+    cache = search_cache_for(curve, seed)
+    for draft in _drafts(cache, operation):
+        inputs = draft.build(cache.context(draft.name))
+        if inputs is None:
+            continue
+        [judgement] = judge_all(curve, operation.judge, [inputs])
+        fields = case_fields(operation, inputs, judgement, DEFAULT_POLICY)
+        if fields["result"] == "valid" and not judgement.doubt:
+            return Case(id=f"{curve.name}/{op}/{draft.name}", comment=draft.comment, **fields)
+    raise NotFoundError(f"{op} has no valid case on {curve.name}")
+
+
 def build_suite(
     curve: Curve, op: str, seed: str = "0", policy: Policy = DEFAULT_POLICY
 ) -> VectorFile:
