@@ -96,7 +96,7 @@ def _run_here(
             plan = recorded.plan_under(plan, options.seed_if_given)
             transports = [recorded]
         else:
-            transports = _connect(options, origin.command_folder, cleanup)
+            transports = connect(options, origin.command_folder, cleanup)
         run = Run(transports, plan, expected, progress, target)
         try:
             if options.soak:
@@ -112,7 +112,7 @@ def _run_here(
         return run.report()
 
 
-def _connect(options: Options, folder: Path | None, cleanup: ExitStack) -> list[Transport]:
+def connect(options: Options, folder: Path | None, cleanup: ExitStack) -> list[Transport]:
     """A transport for each job. `folder` is where the command runs, if not in the current one."""
     jobs = range(options.jobs)
     transports: list[Transport]

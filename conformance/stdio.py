@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
@@ -13,9 +14,16 @@ from curveproof.vectors.encodings.text_inputs import as_arguments
 # Takes the curve's name, then the inputs by name: `hash` as text and the others as bytes.
 Function = Callable[..., bytes | bool]
 
+_clock = threading.local()
+
 
 class SkipError(Exception):
     """The input cannot be put to the library."""
+
+
+def start_clock() -> None:
+    """A function may call this, to keep what it has done so far out of `curveproof timing`."""
+    _clock.started = perf_counter_ns()
 
 
 def serve(answer: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
@@ -63,12 +71,12 @@ class Adapter:
         outcome: object
         # A Rust panic, for one, is no Exception.
         caught: tuple[type[Exception], ...] = (Exception, *self.rejections)
-        started = perf_counter_ns()
+        start_clock()
         try:
             outcome = function(curve, **inputs)
         except caught as error:
             outcome = error
-        ns = perf_counter_ns() - started
+        ns = perf_counter_ns() - _clock.started
         if isinstance(outcome, bytearray):
             outcome = bytes(outcome)  # the library may use its buffer again for the next case
         return outcome, ns

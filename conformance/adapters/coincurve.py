@@ -5,7 +5,7 @@ from importlib.metadata import version
 from coincurve import PrivateKey, PublicKey
 from coincurve.ecdsa import cdata_to_der, der_to_cdata, deserialize_compact, serialize_compact
 
-from curveproof.conformance.stdio import Adapter, Function, SkipError
+from curveproof.conformance.stdio import Adapter, Function, SkipError, start_clock
 
 
 def exactly(size: int, data: bytes) -> bytes:
@@ -33,7 +33,9 @@ def verify(curve: str, public: bytes, digest: bytes, sig: bytes, **message: obje
 def sign(_: str, private: bytes, digest: bytes, hash: str = "SHA-256", **message: object) -> bytes:
     if hash != "SHA-256":
         raise SkipError("its nonces always come from HMAC-SHA-256")
-    der = PrivateKey(private).sign(exactly(32, digest), hasher=None)
+    key = PrivateKey(private)
+    start_clock()
+    der = key.sign(exactly(32, digest), hasher=None)
     return bytes(serialize_compact(der_to_cdata(der)))
 
 

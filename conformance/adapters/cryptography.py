@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, utils, x448, x25519
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat, load_der_public_key
 
-from curveproof.conformance.stdio import Adapter, SkipError, by_name
+from curveproof.conformance.stdio import Adapter, SkipError, by_name, start_clock
 
 CURVES = {
     curve.name: curve
@@ -53,6 +53,13 @@ def private_key(curve: str, data: bytes) -> Any:
     return ec.derive_private_key(int.from_bytes(data), CURVES[curve])
 
 
+def loaded_key(curve: str, data: bytes) -> Any:
+    """Loading a key computes its public key, which is no part of the time of using it."""
+    key = private_key(curve, data)
+    start_clock()
+    return key
+
+
 def to_der(curve: str, sig: bytes) -> bytes:
     size = (CURVES[curve].key_size + 7) // 8
     if len(sig) != 2 * size:
@@ -61,7 +68,7 @@ def to_der(curve: str, sig: bytes) -> bytes:
 
 
 def sign(curve: str, private: bytes, data: bytes, scheme: ec.ECDSA) -> bytes:
-    r, s = utils.decode_dss_signature(private_key(curve, private).sign(data, scheme))
+    r, s = utils.decode_dss_signature(loaded_key(curve, private).sign(data, scheme))
     size = (CURVES[curve].key_size + 7) // 8
     return r.to_bytes(size) + s.to_bytes(size)
 
@@ -93,11 +100,11 @@ def mul_base(curve: str, k: bytes) -> Any:
 
 
 def ecdh(curve: str, private: bytes, public: bytes) -> Any:
-    return private_key(curve, private).exchange(ec.ECDH(), public_key(curve, public))
+    return loaded_key(curve, private).exchange(ec.ECDH(), public_key(curve, public))
 
 
 def ecdh_spki(curve: str, private: bytes, public: bytes) -> Any:
-    return private_key(curve, private).exchange(ec.ECDH(), load_der_public_key(public))
+    return loaded_key(curve, private).exchange(ec.ECDH(), load_der_public_key(public))
 
 
 def ecdsa_verify_der(
@@ -129,7 +136,7 @@ def ecdsa_sign_random(curve: str, private: bytes, msg: bytes, hash: str, **_: by
 
 
 def xdh(curve: str, private: bytes, public: bytes) -> Any:
-    return private_key(curve, private).exchange(public_key(curve, public))
+    return loaded_key(curve, private).exchange(public_key(curve, public))
 
 
 def eddsa_public(curve: str, private: bytes) -> Any:
@@ -137,7 +144,7 @@ def eddsa_public(curve: str, private: bytes) -> Any:
 
 
 def eddsa_sign(curve: str, private: bytes, msg: bytes) -> Any:
-    return private_key(curve, private).sign(msg)
+    return loaded_key(curve, private).sign(msg)
 
 
 def eddsa_verify(curve: str, public: bytes, msg: bytes, sig: bytes) -> bool:

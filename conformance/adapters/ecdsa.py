@@ -10,7 +10,7 @@ from ecdsa.ecdh import InvalidCurveError, InvalidSharedSecretError
 from ecdsa.ellipticcurve import INFINITY
 from ecdsa.util import sigdecode_der
 
-from curveproof.conformance.stdio import Adapter, Function, by_name
+from curveproof.conformance.stdio import Adapter, Function, by_name, start_clock
 
 WEIERSTRASS = {
     **{f"secp{bits}r1": getattr(ecdsa, f"NIST{bits}p") for bits in (192, 224, 256, 384, 521)},
@@ -32,6 +32,13 @@ def public_key(curve: str, data: bytes) -> Any:
 
 def private_key(curve: str, data: bytes) -> Any:
     return SigningKey.from_string(data, CURVES[curve])
+
+
+def loaded_key(curve: str, data: bytes) -> Any:
+    """Loading a key computes its public key, which is no part of the time of using it."""
+    key = private_key(curve, data)
+    start_clock()
+    return key
 
 
 def point(curve: str, data: bytes) -> Any:
@@ -70,7 +77,7 @@ def mul_double(curve: str, k: bytes, l: bytes, p: bytes) -> Any:
 
 
 def exchange(curve: str, private: bytes, peer: Any) -> Any:
-    agreement = ecdsa.ECDH(CURVES[curve], private_key(curve, private), peer)
+    agreement = ecdsa.ECDH(CURVES[curve], loaded_key(curve, private), peer)
     return agreement.generate_sharedsecret_bytes()
 
 
@@ -97,16 +104,16 @@ def ecdsa_verify_digest(curve: str, public: bytes, digest: bytes, sig: bytes) ->
 
 
 def ecdsa_sign(curve: str, private: bytes, msg: bytes, hash: str, **_: bytes) -> Any:
-    return private_key(curve, private).sign_deterministic(msg, hasher(hash))
+    return loaded_key(curve, private).sign_deterministic(msg, hasher(hash))
 
 
 def ecdsa_sign_digest(curve: str, private: bytes, digest: bytes, hash: str) -> Any:
-    key = private_key(curve, private)
+    key = loaded_key(curve, private)
     return key.sign_digest_deterministic(digest, hasher(hash), allow_truncate=True)
 
 
 def ecdsa_sign_random(curve: str, private: bytes, msg: bytes, hash: str, **_: bytes) -> Any:
-    return private_key(curve, private).sign(msg, hashfunc=hasher(hash))
+    return loaded_key(curve, private).sign(msg, hashfunc=hasher(hash))
 
 
 KEYS = by_name(
@@ -123,7 +130,7 @@ KEYS = by_name(
 )
 EDDSA: dict[str, Function] = {
     "eddsa_public": lambda c, private: private_key(c, private).verifying_key.to_string(),
-    "eddsa_sign": lambda c, private, msg: private_key(c, private).sign(msg),
+    "eddsa_sign": lambda c, private, msg: loaded_key(c, private).sign(msg),
     "eddsa_verify": lambda c, public, msg, sig: public_key(c, public).verify(sig, msg),
 }
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from curveproof.engine.curves import Curve
 from curveproof.vectors.encodings.text_inputs import TEXT_INPUTS
-from curveproof.vectors.encodings.values import ValueType
+from curveproof.vectors.encodings.values import EDDSA_KEY, PRIVATE_KEY, XDH_KEY, ValueType
 from curveproof.vectors.judging.judgement import Inputs, Judge, inputs_of
 from curveproof.vectors.operations.curve_sets import CurveSet
 from curveproof.vectors.search.context import SearchContext
@@ -50,6 +50,19 @@ Review = Callable[[Curve, Sequence[GivenOutput]], list[Fault | None]]
 # Takes the scalar that an operation is given, and gives the one by which it multiplies.
 Multiplier = Callable[[Curve, int], int]
 
+# An input of one of these types is always a secret.
+KEY_TYPES = (PRIVATE_KEY, XDH_KEY, EDDSA_KEY)
+
+
+class HiddenSecret(NamedTuple):
+    """A secret number that an operation derives or draws, and that no input states."""
+
+    name: str  # such as "nonce"
+    # Takes the inputs and right outputs of many calls to one implementation, and gives each one's.
+    recover: Callable[[Curve, Sequence[tuple[Inputs, bytes]]], list[int]]
+    fixed_length: bool = False  # it always has the same number of bits
+
+
 WRONG_OUTPUT = Fault("The output is wrong.")
 
 
@@ -81,6 +94,8 @@ class Operation:
     review: Review = compare_with_expected
     compares_cases: bool = False  # the review needs a whole suite's answers from one process
     multiplier: Multiplier = as_given
+    secrets: tuple[str, ...] = ()  # the inputs, besides private keys, that time must not reveal
+    hidden_secret: HiddenSecret | None = None
 
     def __post_init__(self) -> None:
         """Refuses a faulty declaration at import, and not in the middle of someone's run."""
@@ -92,6 +107,8 @@ class Operation:
                 f"{self.name} declares the inputs ({', '.join(self.inputs)}),"
                 f" but its judge takes ({', '.join(inputs_of(self.judge))})"
             )
+        if unknown := set(self.secrets) - set(self.inputs):
+            raise ValueError(f"{self.name}: the secret {min(unknown)!r} is not an input")
         for name, value_type in self.inputs.items():
             if value_type.is_text != (name in TEXT_INPUTS):
                 form = "text" if name in TEXT_INPUTS else "hex"
@@ -108,6 +125,15 @@ class Operation:
             ):
                 return name
         return None
+
+    @cached_property
+    def secret_inputs(self) -> list[str]:
+        inputs = self.inputs.items()
+        return [name for name, its in inputs if its in KEY_TYPES or name in self.secrets]
+
+    @property
+    def takes_secret(self) -> bool:
+        return bool(self.secret_inputs or self.hidden_secret)
 
     @cached_property
     def derived_inputs(self) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from curveproof.engine.curves import Curve
-from curveproof.vectors.encodings.digests import nonce_candidates
+from curveproof.vectors.encodings.digests import leftmost_bits, nonce_candidates
 from curveproof.vectors.encodings.values import (
     DIGEST,
     HASH_NAME,
@@ -27,6 +27,7 @@ from curveproof.vectors.operations.declaration import (
     WRONG_OUTPUT,
     Fault,
     GivenOutput,
+    HiddenSecret,
     InputBuilder,
     Operation,
 )
@@ -132,6 +133,33 @@ def review_random(curve: Curve, outputs: Sequence[GivenOutput]) -> list[Fault | 
     return faults
 
 
+def derive_nonces(curve: Curve, calls: Sequence[tuple[Inputs, bytes]]) -> list[int]:
+    """RFC 6979's nonce for each call: the first candidate that is in range."""
+    nonces = []
+    for inputs, _ in calls:
+        d = PRIVATE_KEY.read(inputs["private"])
+        candidates = nonce_candidates(curve, d, inputs["digest"], inputs["hash"].decode())
+        nonces.append(next(k for k in candidates if 0 < k < curve.order))
+    return nonces
+
+
+def recover_nonces(curve: Curve, calls: Sequence[tuple[Inputs, bytes]]) -> list[int]:
+    """Solves s = (e + r·d) / k for each call's k.
+
+    A signer that makes s low leaves k and n - k open. If no s is high, this gives the lesser.
+    """
+    n, size = curve.order, curve.scalar_size
+    nonces = []
+    some_s_is_high = False
+    for inputs, signature in calls:
+        d = PRIVATE_KEY.read(inputs["private"])
+        e = leftmost_bits(curve, inputs["digest"])
+        r, s = int.from_bytes(signature[:size]), int.from_bytes(signature[size:])
+        nonces.append(inverse(s, n) * (e + r * d) % n)
+        some_s_is_high |= 2 * s > n
+    return nonces if some_s_is_high else [min(k, n - k) for k in nonces]
+
+
 def _builders(needs_message: bool, deterministic: bool) -> list[InputBuilder]:
     def build(ctx: SearchContext, probe: Probe) -> Inputs | None:
         d = ctx.k(probe)
@@ -162,6 +190,7 @@ OPERATIONS = [
         judge=judge,
         builders=_builders(needs_message=True, deterministic=True),
         review=review_deterministic,
+        hidden_secret=HiddenSecret("nonce", derive_nonces),
     ),
     Operation(
         name="ecdsa_sign_digest",
@@ -172,6 +201,7 @@ OPERATIONS = [
         judge=judge_digest,
         builders=_builders(needs_message=False, deterministic=True),
         review=review_deterministic,
+        hidden_secret=HiddenSecret("nonce", derive_nonces),
     ),
     Operation(
         name="ecdsa_sign_random",
@@ -182,6 +212,7 @@ OPERATIONS = [
         judge=judge_random,
         builders=_builders(needs_message=True, deterministic=False),
         review=review_random,
+        hidden_secret=HiddenSecret("nonce", recover_nonces),
         compares_cases=True,
     ),
 ]

@@ -1,5 +1,6 @@
 """Ed25519 and Ed448, as in RFC 8032 §5.1 and §5.2, with no context and no prehash."""
 
+from collections.abc import Sequence
 from hashlib import sha512, shake_256
 
 from curveproof.engine.curves import Curve
@@ -27,6 +28,7 @@ from curveproof.vectors.judging.requests import (
 )
 from curveproof.vectors.operations import curve_sets
 from curveproof.vectors.operations.declaration import (
+    HiddenSecret,
     InputBuilder,
     Operation,
 )
@@ -123,6 +125,20 @@ def judge_verify(judgement: Judgement, public: bytes, msg: bytes, sig: bytes) ->
     return True
 
 
+def derive_scalars(curve: Curve, calls: Sequence[tuple[Inputs, bytes]]) -> list[int]:
+    """§5.1.5: the secret scalar of each call."""
+    return [expand(curve, inputs["private"])[0] for inputs, _ in calls]
+
+
+def derive_nonces(curve: Curve, calls: Sequence[tuple[Inputs, bytes]]) -> list[int]:
+    """§5.1.6: the r of each call."""
+    nonces = []
+    for inputs, _ in calls:
+        _, prefix = expand(curve, inputs["private"])
+        nonces.append(wide_scalar(curve, prefix, inputs["msg"]) % curve.order)
+    return nonces
+
+
 def respond(
     ctx: SearchContext, public: bytes, secret: int, commitment: bytes, nonce: int, msg: bytes
 ) -> Inputs:
@@ -184,6 +200,7 @@ OPERATIONS = [
         inputs={"private": EDDSA_KEY},
         output=POINT,
         judge=judge_public,
+        hidden_secret=HiddenSecret("scalar", derive_scalars, fixed_length=True),
         builders=[InputBuilder(KEY_KINDS, _from_private_key)],
     ),
     Operation(
@@ -193,6 +210,7 @@ OPERATIONS = [
         inputs={"private": EDDSA_KEY, "msg": MESSAGE},
         output=EDDSA_SIGNATURE,
         judge=judge_sign,
+        hidden_secret=HiddenSecret("nonce", derive_nonces),
         builders=[InputBuilder(MESSAGE_KINDS, _from_message)],
     ),
     Operation(

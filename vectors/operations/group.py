@@ -291,6 +291,7 @@ OPERATIONS = [
         inputs={"k": SCALAR, "p": POINT},
         output=POINT,
         judge=judge_mul,
+        secrets=("k",),
         builders=product_builders("k", "p", POINT),
     ),
     Operation(
@@ -300,6 +301,7 @@ OPERATIONS = [
         inputs={"k": SCALAR},
         output=POINT,
         judge=judge_mul_base,
+        secrets=("k",),
         builders=[
             InputBuilder({Kind.RANDOM, Kind.SCALAR}, _from_scalar),
             InputBuilder({Kind.RESULT}, _from_logarithm),

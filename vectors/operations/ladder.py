@@ -128,6 +128,7 @@ OPERATIONS = [
         output=X_COORDINATE,
         judge=judge_montgomery,
         builders=LADDER_BUILDERS,
+        secrets=("k",),
     ),
     Operation(
         name="ladder",
@@ -137,6 +138,7 @@ OPERATIONS = [
         output=X_COORDINATE,
         judge=judge_weierstrass,
         builders=LADDER_BUILDERS,
+        secrets=("k",),
     ),
     Operation(
         name="ladder2",
@@ -145,6 +147,7 @@ OPERATIONS = [
         inputs={"k": HALF_SCALAR, "l": HALF_SCALAR, "x": X_COORDINATE},
         output=X_COORDINATE,
         judge=judge_ladder2,
+        secrets=("k", "l"),
         builders=[*map(_decomposed, LADDER_BUILDERS), InputBuilder({Kind.HALVES}, _from_halves)],
     ),
 ]

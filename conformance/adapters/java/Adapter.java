@@ -47,6 +47,7 @@ public final class Adapter {
 
     static byte[] agree(String scheme, PrivateKey mine, PublicKey theirs) throws GeneralSecurityException {
         KeyAgreement agreement = KeyAgreement.getInstance(scheme);
+        Protocol.startClock();
         agreement.init(mine);
         agreement.doPhase(theirs, true);
         return agreement.generateSecret();
@@ -55,6 +56,7 @@ public final class Adapter {
     static byte[] sign(String scheme, Keys keys, Protocol.Json c) throws GeneralSecurityException {
         Signature signer = Signature.getInstance(scheme);
         signer.initSign(keys.privateKey(c.bytes("private")));
+        Protocol.startClock();
         signer.update(c.bytes("msg"));
         return signer.sign();
     }

@@ -1,6 +1,6 @@
 // Node's crypto module. Most of it takes keys only as SPKI and PKCS#8, so raw keys are wrapped.
 import crypto from "node:crypto";
-import { serve } from "./protocol.mjs";
+import { serve, startClock } from "./protocol.mjs";
 
 function der(tag, ...parts) {
   const body = Buffer.concat(parts.map((part) => Buffer.from(part)));
@@ -26,10 +26,16 @@ function privateKey(curve, raw) {
   return crypto.createPrivateKey({ key, format: "der", type: "pkcs8" });
 }
 
+// Loading a key computes its public key, which is no part of the time of using it.
+function loaded(key) {
+  startClock();
+  return key;
+}
+
 const nameOf = (curve) => [curve.name, ...curve.aliases].find((n) => crypto.getCurves().includes(n));
 // It refuses an empty key by returning nothing.
 const convert = (form) => (c, curve) => crypto.ECDH.convertKey(c.p, nameOf(curve), null, null, form) || false;
-const derive = (curve, raw, peer) => crypto.diffieHellman({ privateKey: privateKey(curve, raw), publicKey: peer });
+const derive = (curve, raw, peer) => crypto.diffieHellman({ privateKey: loaded(privateKey(curve, raw)), publicKey: peer });
 const verify = (dsaEncoding) => (c, curve) =>
   crypto.verify(c.hash, c.msg, { key: publicKey(curve, c.public), dsaEncoding }, c.sig);
 
@@ -43,16 +49,16 @@ const sec1 = {
   decode: convert("uncompressed"),
   compress: convert("compressed"),
   mul_base: (c, curve) => party(curve, c.k).getPublicKey(),
-  ecdh: (c, curve) => party(curve, c.private).computeSecret(c.public),
+  ecdh: (c, curve) => loaded(party(curve, c.private)).computeSecret(c.public),
   ecdh_spki: (c, curve) => derive(curve, c.private, fromSpki(c.public)),
   ecdsa_verify: verify("ieee-p1363"),
   ecdsa_verify_der: verify("der"),
   ecdsa_sign_random: (c, curve) =>
-    crypto.sign(c.hash, c.msg, { key: privateKey(curve, c.private), dsaEncoding: "ieee-p1363" }),
+    crypto.sign(c.hash, c.msg, { key: loaded(privateKey(curve, c.private)), dsaEncoding: "ieee-p1363" }),
 };
 const eddsa = {
   eddsa_public: (c, curve) => Buffer.from(privateKey(curve, c.private).export({ format: "jwk" }).x, "base64url"),
-  eddsa_sign: (c, curve) => crypto.sign(null, c.msg, privateKey(curve, c.private)),
+  eddsa_sign: (c, curve) => crypto.sign(null, c.msg, loaded(privateKey(curve, c.private))),
   eddsa_verify: (c, curve) => crypto.verify(null, c.msg, publicKey(curve, c.public), c.sig),
 };
 const xdh = (c, curve) => derive(curve, c.private, publicKey(curve, c.public));

@@ -8,8 +8,15 @@ function decode(fields) {
   return Object.fromEntries(Object.entries(fields).map(entry));
 }
 
+let started;
+
+// An operation may call this, to keep what it has done so far out of `curveproof timing`.
+export function startClock() {
+  started = process.hrtime.bigint();
+}
+
 function call(operation, inputs, params) {
-  const started = process.hrtime.bigint();
+  startClock();
   let out, error;
   try {
     out = operation?.(inputs, params);

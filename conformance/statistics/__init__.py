@@ -1,0 +1,1 @@
+"""Faults that no single answer shows, and that only many measurements do."""
