@@ -29,11 +29,14 @@ FAMILIES = (
 
 
 def reduction_for(prime: int) -> Reduction:
-    return next(reduction for family in FAMILIES if (reduction := family(prime)).suits())
+    reductions = (family(prime) for family in FAMILIES)
+    return next(reduction for reduction in reductions if reduction.suits())
 
 
 def braces(items: Iterable[object]) -> str:
-    return f"{{{', '.join(map(str, items)) or 0}}}"
+    """A C initialiser. C11 has no empty one, so that is written as {0}."""
+    members = ", ".join(map(str, items)) or "0"
+    return "{" + members + "}"
 
 
 def array(limbs: Iterable[int]) -> str:
@@ -41,12 +44,15 @@ def array(limbs: Iterable[int]) -> str:
 
 
 class Output:
+    """Collects the assembly, and the C tables that point to it."""
+
     def __init__(self) -> None:
         self.assembly = [".intel_syntax noprefix"]
         self.table = ['#include "curve.h"']
         self._steps: dict[str, str] = {}  # names, by their code
 
     def define(self, kernel: Function, c_type: str) -> str:
+        """Adds a function and its declaration, and returns its name."""
         self.assembly.append(kernel.text())
         self.table.append(f"{c_type} {kernel.name};")
         return kernel.name
@@ -58,7 +64,7 @@ class Output:
         return braces(f".{name} = {self._step(f)}" for name, f in kernels.items())
 
     def _step(self, step: Function) -> str:
-        """A tuning that changes nothing in a step shares the plain one."""
+        """Defines a step, unless another tuning has already defined the same code."""
         code = step.text().replace(step.name, "")
         if code not in self._steps:
             self._steps[code] = self.define(step, "fused_step")
@@ -75,6 +81,7 @@ class Output:
 
 
 def lane_field(out: Output, prime: int, prefix: str) -> str:
+    """Defines a prime's eight-lane kernels, and returns the initialiser of its `lane_field`."""
     lanes = Lanes(prime)
     kernels = lanes.kernels(prefix)
     own = kernels.pop("montgomery_mul", None)
@@ -84,6 +91,7 @@ def lane_field(out: Output, prime: int, prefix: str) -> str:
 
 
 def generated_field(out: Output, prime: int, prefix: str) -> str:
+    """Defines a prime's kernels, and returns the initialiser of its `generated_field`."""
     reduction = reduction_for(prime)
     return braces(
         [
@@ -97,14 +105,14 @@ def generated_field(out: Output, prime: int, prefix: str) -> str:
 
 
 def fused_curve(out: Output, entry: dict[str, Any], tracer: Path) -> str:
+    """Defines a curve's fused steps, and returns the initialiser of its `fused_curve`."""
     reduction = reduction_for(int(entry["field"]["p"], 16))
     curve = FusedCurve(entry, reduction)
     prefix = f"cp_{entry['name'].replace('-', '_')}"
     steps = braces(map(out.fused_steps, curve.kernels(tracer, prefix)))
-    numbers = ([reduction.prime], *curve.coefficients[:2])
-    return braces(
-        [*(array(curve.residue_limbs(n)) for n in numbers), curve.model, curve.degree, steps]
-    )
+    a, b, _ = curve.coefficients
+    numbers = [array(curve.residue_limbs(parts)) for parts in ([reduction.prime], a, b)]
+    return braces([*numbers, curve.model, curve.degree, steps])
 
 
 def main(catalogue: Path, tracer: Path, folder: Path) -> None:

@@ -32,6 +32,7 @@ class Limb:
 
 
 def limbs_at(pointer: object, count: int) -> list[Limb]:
+    """`count` consecutive limbs in memory."""
     return [Limb(f"qword ptr [{pointer}+{8 * index}]") for index in range(count)]
 
 
@@ -54,7 +55,10 @@ class Function:
         self._body.append(f"{mnemonic} {', '.join(map(str, operands))}")
 
     def chain(self, first: str, rest: str, into: list[Limb], operands: Iterable[object]) -> None:
-        """Adds or subtracts with one carry chain; missing operands are zero."""
+        """Emits one carry chain: the instruction `first` on the lowest limb, `rest` on the others.
+
+        If there are fewer operands than limbs, the missing ones are zero.
+        """
         padded = [*operands, *[0] * len(into)]
         for index, limb in enumerate(into):
             self.emit(rest if index else first, limb, padded[index])
@@ -64,7 +68,10 @@ class Function:
         return len(self._free)
 
     def take(self, spillable: Iterable[Limb] = ()) -> Limb:
-        """A free register. If there is none, one of `spillable` moves to the stack; flags stay."""
+        """Allocates a register, without changing the flags.
+
+        If none is free, the first of `spillable` that is in a register moves to the stack.
+        """
         if not self._free:
             victim = next(limb for limb in (*spillable, self._result) if limb.in_register)
             [slot] = self.slots(1)
@@ -76,22 +83,26 @@ class Function:
         return Limb(register)
 
     def slots(self, count: int) -> list[Limb]:
+        """Allocates `count` limbs on the stack."""
         self._frame += 8 * count
         return limbs_at(f"rsp+{self._frame - 8 * count}", count)
 
     def operands_read(self) -> None:
+        """Frees the operands' pointers, which are no longer needed."""
         self.release(*self.operand_pointers)
         self.operand_pointers = []
 
     def keep_only(self, *held: object) -> None:
+        """Frees every register except these."""
         assert self._result.at == "rdi"
         self._free = [register for register in POOL if register not in map(str, held)]
 
     def owned(self, limbs: list[Limb], spillable: Iterable[Limb] = ()) -> list[Limb]:
-        """In registers that may be overwritten."""
+        """The limbs in registers that may be overwritten. Those in memory are loaded."""
         return [limb if limb.in_register else self.copy(limb, spillable) for limb in limbs]
 
     def release(self, *limbs: Limb) -> None:
+        """Frees the limbs' registers. They are the next to be taken."""
         self._free[:0] = [limb.at for limb in limbs if limb.in_register]
 
     def copy(self, source: object, spillable: Iterable[Limb] = ()) -> Limb:
@@ -100,14 +111,16 @@ class Function:
         return register
 
     def constant(self, value: int) -> Limb:
+        """A 64-bit constant in read-only memory."""
         if value not in self._constants:
             self._constants.append(value)
         return limbs_at(f"rip+.L{self.name}", len(self._constants))[self._constants.index(value)]
 
     def table(self, values: list[int]) -> str:
-        """A vector in memory."""
+        """A vector of constants in read-only memory."""
+        offset = 8 * len(self._constants)
         self._constants += values
-        return f"zmmword ptr [rip+.L{self.name}+{8 * (len(self._constants) - len(values))}]"
+        return f"zmmword ptr [rip+.L{self.name}+{offset}]"
 
     def result(self, count: int) -> list[Limb]:
         """The result's limbs in memory."""
@@ -116,10 +129,12 @@ class Function:
         return limbs_at(self._result, count)
 
     def store(self, limbs: list[Limb], targets: list[Limb] | None = None) -> None:
+        """Writes the limbs to `targets`, or else to the function's result."""
         for target, limb in zip(targets or self.result(len(limbs)), limbs, strict=True):
             self.emit("mov", target, limb)
 
     def text(self) -> str:
+        """The whole function, with its constants, prologue and epilogue."""
         saved = [register for register in CALLEE_SAVED if register in self._used]
         body = self._body
         if self._frame:

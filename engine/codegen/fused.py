@@ -1,4 +1,4 @@
-"""A whole formula as one function: its kernels inlined, with no calls and no saved registers."""
+"""Writes a whole formula as one assembly function, with its kernels inlined."""
 
 from collections import Counter
 from pathlib import Path
@@ -8,15 +8,15 @@ from .assembler import Function, Limb, Tuning, limbs_at
 from .reduction import Reduction, split
 from .schedule import FIRST_INPUT, FIRST_RESULT, Operation, reordered, scheduled, trace
 
-# Where a benchmark shows a gain.
+# The curves on which a benchmark shows a gain.
 FUSED_CURVES = {
     *("curve25519", "edwards25519", "ed-256-mers", "m-256-mers", "w-256-mers"),
     *("secp256r1", "secp256k1", "brainpoolP256r1", "chs-1271", "ted1271gls"),
     *("secp384r1", "secp521r1", "curve448"),
 }
-# Above four limbs, no more than this fits the processor's cache of decoded instructions.
+# Above four limbs only these are fused: more would overflow the cache of decoded instructions.
 LARGE_STEPS = ("longa_double", "montgomery_step")
-AS_WRITTEN = ("montgomery_step",)  # whose own order beats the scheduler's
+AS_WRITTEN = ("montgomery_step",)  # faster in the order of their C than in the scheduler's
 # Operations by their places in the formula, from a timed search on Zen 4 and on Ice Lake.
 SEARCHED_ORDERS = {
     "cp_curve25519_dual_montgomery_step":
@@ -25,112 +25,158 @@ SEARCHED_ORDERS = {
         (1, 0, 3, 2, 7, 5, 4, 6, 10, 8, 11, 9, 12, 13, 15, 14, 16, 17, 18, 19),
 }  # fmt: skip
 MODELS = {"weierstrass": "ab", "edwards": "ad", "montgomery": "AB"}  # in the order of cp_model
-LARGE = 2**63 - 1
+LARGE = 2**63 - 1  # curve.h's COEFFICIENT_LARGE
 MASK_REGISTERS = {"choose_1": "rcx", "choose_2": "r8"}
 
 
 class FusedCurve:
+    """A curve of the catalogue. A field element is a list of its parts: one, or two in F_p^2."""
+
     def __init__(self, entry: dict[str, Any], reduction: Reduction) -> None:
         self.model = list(MODELS).index(entry["model"])
-        self._reduction = reduction
+        self.reduction = reduction
         self.degree: int = entry["field"]["degree"]
-        self._emitters = reduction.emitters() if self.degree == 1 else reduction.quadratic()
-        self._count = reduction.count * self.degree
-        a, b = (
-            [int(part, 16) for part in ([entry[key]] if self.degree == 1 else entry[key])]
-            for key in MODELS[entry["model"]]
-        )
+        self.emitters = reduction.emitters() if self.degree == 1 else reduction.quadratic()
+        self.count = reduction.count * self.degree  # limbs in an element
+        a, b = (self._parsed(entry[letter]) for letter in MODELS[entry["model"]])
         p = reduction.prime
-        a24 = [part * pow(4, -1, p) % p for part in (a[0] + 2, *a[1:])]
+        a_plus_2 = [a[0] + 2, *a[1:]]
+        a24 = [part * pow(4, -1, p) % p for part in a_plus_2]
         self.coefficients = [a, b, a24]
 
+    def _parsed(self, element: Any) -> list[int]:
+        parts = [element] if self.degree == 1 else element
+        return [int(part, 16) for part in parts]
+
     def residue_limbs(self, parts: list[int]) -> list[int]:
-        return [limb for part in parts for limb in split(part, self._reduction.count)]
+        return [limb for part in parts for limb in split(part, self.reduction.count)]
 
     def _small(self, parts: list[int]) -> int:
-        value = min(parts[0], parts[0] - self._reduction.prime, key=abs)
+        """The coefficient's `small`, as curve.h defines it."""
+        value = min(parts[0], parts[0] - self.reduction.prime, key=abs)
         return value if abs(value) < 2**31 and not any(parts[1:]) else LARGE
 
     def kernels(self, tracer: Path, prefix: str) -> list[dict[str, Function]]:
-        """The steps of each tuning."""
+        """For each tuning, its steps by name."""
         programs = trace(tracer, self.model, self.degree, *map(self._small, self.coefficients))
-        steps = [step for step in programs if self._count <= 4 or step in LARGE_STEPS]
-        return [
-            {s: self._function(f"{prefix}_{tuning}_{s}", programs[s], tuning) for s in steps}
-            for tuning in Tuning
-        ]
+        steps = [step for step in programs if self.count <= 4 or step in LARGE_STEPS]
+        tunings = []
+        for tuning in Tuning:
+            functions = {}
+            for step in steps:
+                writer = _StepWriter(self, f"{prefix}_{tuning}_{step}", programs[step], tuning)
+                functions[step] = writer.write()
+            tunings.append(functions)
+        return tunings
 
-    def _constant(self, f: Function, parts: list[int]) -> list[Limb]:
-        field = self._reduction
-        scale = 1 << 64 * field.count * field.montgomery_form
-        padded = [part * scale % field.prime for part in (*parts, 0)[: self.degree]]
-        return [f.constant(limb) for limb in self.residue_limbs(padded)]
 
-    def _function(self, name: str, program: list[Operation], tuning: Tuning) -> Function:
-        f = Function(name, "arguments in rdi, rsi and rdx; masks in rcx and r8")
-        f.tuning = tuning
-        program = _ordered(name, program)
-        reads = Counter(name for operation in program for name in operation.reads)
-        homes = {op.a: op.result for op in program if op.kernel == "out"}
-        places: dict[int, list[Limb]] = {}
-        masks = {}
-        for kernel, register in MASK_REGISTERS.items():
-            if any(op.kernel == kernel for op in program):
-                f.store([Limb(register)], slot := f.slots(1))
-                masks[kernel] = slot[0]
+class _StepWriter:
+    """Emits one traced step, and keeps track of where each of its values is."""
 
-        def place(name: int) -> list[Limb]:
-            if name in places:
-                return places[name]
-            if name < FIRST_INPUT:
-                return self._constant(f, [[0], *self.coefficients][name])
-            argument, element = divmod(name - FIRST_INPUT, FIRST_INPUT)
-            pointer = ("rdi", "rsi", "rdx")[argument]
-            return limbs_at(f"{pointer}+{8 * self._count * element}", self._count)
+    def __init__(
+        self, curve: FusedCurve, name: str, program: list[Operation], tuning: Tuning
+    ) -> None:
+        self._curve = curve
+        self._f = Function(name, "arguments in rdi, rsi and rdx; masks in rcx and r8")
+        self._f.tuning = tuning
+        self._program = _ordered(name, program)
+        self._reads_left = Counter(value for op in program for value in op.reads)
+        # For a result that is an output, the element of an argument that it is to replace.
+        self._destinations = {op.a: op.result for op in program if op.kernel == "out"}
+        self._stored: dict[int, list[Limb]] = {}
+        self._masks: dict[str, Limb] = {}
+        # Values with the bound of a product: see Reduction.lazy. A ladder's running points have
+        # it, as they are products, or residues as they were loaded.
+        self._tight: set[int] = set()
+        if name.endswith("montgomery_step"):
+            self._tight.update(range(FIRST_INPUT, FIRST_RESULT))
 
-        if reads[third := 3 * FIRST_INPUT]:  # one element, and mulx needs rdx
-            places[third] = _move(f, place(third), f.slots(self._count))
-
-        # A ladder's running points are products, or residues as they were loaded.
-        tight = set(range(FIRST_INPUT, FIRST_RESULT) if name.endswith("montgomery_step") else ())
-        kept: list[Limb] = []  # the last result, if this operation takes it in registers
-        for op, following in zip(program, [*program[1:], None], strict=True):
+    def write(self) -> Function:
+        self._save_arguments()
+        in_registers: list[Limb] = []  # the last result, if this operation takes it from there
+        for op, following in zip(self._program, [*self._program[1:], None], strict=True):
             if op.kernel == "out":
-                assert op.a >= FIRST_RESULT, "moving an input could overwrite another"
-                assert op.a in tight or op.result not in tight
-                if place(op.a) != place(op.result):
-                    _move(f, place(op.a), place(op.result))
+                self._output(op)
                 continue
-            a = kept or place(op.a)
-            if op.kernel in masks:
-                limbs = _choose(f, a, place(op.b), masks[op.kernel])
-            elif op.kernel == "mul_word":
-                limbs = self._multiply_by_word(f, a, op.b)
-            elif op.kernel == "mul" and (
-                by := op.b < FIRST_INPUT and self._reduction.scaler(self.coefficients[op.b - 1])
-            ):
-                limbs = by(f, a, [])
-            else:
-                lazy = self._reduction.lazy(op.kernel, op.a in tight, op.b in tight)
-                limbs = (lazy or self._emitters[op.kernel])(f, a, place(op.b))
+            limbs = self._compute(op, in_registers or self._place(op.a))
             if op.kernel in ("mul", "sqr", "mul_word"):
-                tight.add(op.result)
-            reads.subtract(op.reads)
+                self._tight.add(op.result)
+            self._reads_left.subtract(op.reads)
             passed_on = following is not None and _takes_in_registers(following, op.result)
-            if reads[op.result] > passed_on:
-                # Straight to the argument, unless what is there now has yet to be read.
-                home = homes.get(op.result)
-                free = home is not None and not reads[home]
-                places[op.result] = place(home) if home and free else f.slots(self._count)
-                f.store(limbs, places[op.result])
-            f.keep_only(*(kept := limbs if passed_on else []))
-        return f
+            reads_from_memory = self._reads_left[op.result] - (1 if passed_on else 0)
+            if reads_from_memory > 0:
+                self._store(op.result, limbs)
+            in_registers = limbs if passed_on else []
+            self._f.keep_only(*in_registers)
+        return self._f
 
-    def _multiply_by_word(self, f: Function, a: list[Limb], word: int) -> list[Limb]:
-        if "mul_word" not in self._emitters:
-            return self._emitters["mul"](f, a, self._constant(f, [word]))
-        f.emit("mov", "edx", word)
-        return self._emitters["mul_word"](f, a, [])
+    def _save_arguments(self) -> None:
+        """Moves to the stack what arrives in registers that the kernels overwrite."""
+        f = self._f
+        for kernel, register in MASK_REGISTERS.items():
+            if any(op.kernel == kernel for op in self._program):
+                [slot] = f.slots(1)
+                f.emit("mov", slot, register)
+                self._masks[kernel] = slot
+        third = 3 * FIRST_INPUT  # it has one element, and its pointer is rdx, which mulx needs
+        if self._reads_left[third]:
+            self._stored[third] = _move(f, self._place(third), f.slots(self._curve.count))
+
+    def _place(self, value: int) -> list[Limb]:
+        """Where in memory the value with this name is."""
+        if value in self._stored:
+            return self._stored[value]
+        if value < FIRST_INPUT:
+            constants = [[0], *self._curve.coefficients]
+            return self._constant(constants[value])
+        argument, element = divmod(value - FIRST_INPUT, FIRST_INPUT)
+        pointer = ("rdi", "rsi", "rdx")[argument]
+        return limbs_at(f"{pointer}+{8 * self._curve.count * element}", self._curve.count)
+
+    def _constant(self, parts: list[int]) -> list[Limb]:
+        """A field element in read-only memory, in the form that the field holds."""
+        field = self._curve.reduction
+        scale = 2 ** (64 * field.count) if field.montgomery_form else 1
+        padded = parts + [0] * (self._curve.degree - len(parts))
+        held = [part * scale % field.prime for part in padded]
+        return [self._f.constant(limb) for limb in self._curve.residue_limbs(held)]
+
+    def _compute(self, op: Operation, a: list[Limb]) -> list[Limb]:
+        """Emits one operation, and returns the registers that hold its result."""
+        f, curve = self._f, self._curve
+        if op.kernel in self._masks:
+            return _choose(f, a, self._place(op.b), self._masks[op.kernel])
+        if op.kernel == "mul_word":
+            return self._multiply_by_word(a, op.b)
+        by_coefficient = op.kernel == "mul" and op.b < FIRST_INPUT
+        if by_coefficient and (scale := curve.reduction.scaler(curve.coefficients[op.b - 1])):
+            return scale(f, a, [])
+        lazy = curve.reduction.lazy(op.kernel, op.a in self._tight, op.b in self._tight)
+        emit = lazy or curve.emitters[op.kernel]
+        return emit(f, a, self._place(op.b))
+
+    def _multiply_by_word(self, a: list[Limb], word: int) -> list[Limb]:
+        emitters = self._curve.emitters
+        if "mul_word" not in emitters:
+            return emitters["mul"](self._f, a, self._constant([word]))
+        self._f.emit("mov", "edx", word)
+        return emitters["mul_word"](self._f, a, [])
+
+    def _store(self, value: int, limbs: list[Limb]) -> None:
+        """An output goes straight to its argument, unless what is there has yet to be read."""
+        destination = self._destinations.get(value)
+        if destination is not None and not self._reads_left[destination]:
+            self._stored[value] = self._place(destination)
+        else:
+            self._stored[value] = self._f.slots(self._curve.count)
+        self._f.store(limbs, self._stored[value])
+
+    def _output(self, op: Operation) -> None:
+        assert op.a >= FIRST_RESULT, "moving an input could overwrite another"
+        if op.result in self._tight:
+            assert op.a in self._tight, "the next step relies on this argument being tight"
+        if self._place(op.a) != self._place(op.result):
+            _move(self._f, self._place(op.a), self._place(op.result))
 
 
 def _ordered(name: str, program: list[Operation]) -> list[Operation]:
@@ -140,12 +186,14 @@ def _ordered(name: str, program: list[Operation]) -> list[Operation]:
 
 
 def _move(f: Function, source: list[Limb], target: list[Limb]) -> list[Limb]:
-    f.store(limbs := f.owned(source), target)
+    limbs = f.owned(source)
+    f.store(limbs, target)
     f.release(*limbs)
     return target
 
 
 def _choose(f: Function, a: list[Limb], b: list[Limb], mask: Limb) -> list[Limb]:
+    """b if the mask is set, and otherwise a."""
     limbs = f.owned(a)
     f.emit("cmp", mask, 0)
     for limb, other in zip(limbs, b, strict=True):
@@ -154,4 +202,6 @@ def _choose(f: Function, a: list[Limb], b: list[Limb], mask: Limb) -> list[Limb]
 
 
 def _takes_in_registers(op: Operation, name: int) -> bool:
-    return op.kernel in ("add", "sub", "sub_twice", *MASK_REGISTERS) and op.a == name != op.b
+    """Whether the operation can take this value from registers, which it then overwrites."""
+    works_in_place = op.kernel in ("add", "sub", "sub_twice", *MASK_REGISTERS)
+    return works_in_place and op.a == name and op.b != name

@@ -12,19 +12,22 @@ from .assembler import Function
 RADIX = 52
 MASK = (1 << RADIX) - 1
 SCRATCH, OPERAND = "zmm31", "zmm30"
-REGISTERS = 30  # the others
+REGISTERS = 30  # zmm0 to zmm29 hold limbs
 
 
 def unsigned_limbs(value: int, count: int) -> list[int]:
-    return [value >> RADIX * index & MASK for index in range(count)]
+    return [(value >> (RADIX * index)) & MASK for index in range(count)]
 
 
 def balanced_limbs(value: int, count: int) -> list[int]:
     """Signed limbs, of which a number like 2^k - c has only two that are not zero."""
     limbs = []
     for _ in range(count - 1):
-        limbs.append((value + (1 << RADIX - 1) & MASK) - (1 << RADIX - 1))
-        value = value - limbs[-1] >> RADIX
+        limb = value & MASK
+        if limb >= 2 ** (RADIX - 1):
+            limb -= 2**RADIX
+        limbs.append(limb)
+        value = (value - limb) >> RADIX
     return [*limbs, value]
 
 
@@ -37,6 +40,7 @@ def registers(count: int, first: int = 0) -> list[str]:
 
 
 def broadcast(f: Function, value: int) -> str:
+    """A memory operand that has this value in every lane."""
     return f"{f.constant(value % 2**64)}{{1to8}}"
 
 
@@ -47,6 +51,7 @@ def add_product(f: Function, low: str, high: str, register: str, other: str) -> 
 
 
 def carry(f: Function, limb: str, above: str) -> None:
+    """Adds a limb's signed excess over 52 bits to the limb above. It does not mask the limb."""
     f.emit("vpsraq", SCRATCH, limb, RADIX)
     f.emit("vpaddq", above, above, SCRATCH)
 
@@ -61,10 +66,13 @@ class Lanes:
 
     def __init__(self, prime: int) -> None:
         self.prime = prime
-        self.count = -(-(-(-prime.bit_length() // 8) * 8 + 4) // RADIX)
-        self.quarter = 1 << RADIX * self.count - 2
-        # Where R mod p is one limb, folding is cheaper than Montgomery's reduction.
-        self.montgomery_form = self.quarter % prime * 4 >= 1 << RADIX
+        # R is 16 times any number that has as many bytes as p, or more.
+        bits = 8 * ((prime.bit_length() + 7) // 8) + 4
+        self.count = (bits + RADIX - 1) // RADIX
+        self.quarter = 2 ** (RADIX * self.count - 2)  # Q
+        self.fold = 4 * (self.quarter % prime)  # congruent to R
+        # Where that fits one limb, folding is cheaper than Montgomery's reduction.
+        self.montgomery_form = self.fold > MASK
 
     def kernels(self, prefix: str) -> dict[str, Function]:
         """The kernels of `lane_field`, by name."""
@@ -120,9 +128,10 @@ class Lanes:
         clear(f, columns)
 
         def in_register(limb: str) -> str:
-            if "[" in limb:
+            if limb.startswith("zmmword"):  # it is in memory
                 f.emit("vmovdqa64", OPERAND, limb)
-            return OPERAND if "[" in limb else limb
+                return OPERAND
+            return limb
 
         for i in range(self.count - 1):
             register = in_register(a[i])
@@ -139,7 +148,7 @@ class Lanes:
         """Montgomery's reduction. The result is below (2Q)^2 / R + p = Q + p."""
         inverse = pow(-self.prime, -1, 1 << RADIX)
         # If p = -1 mod 2^52, m is the column itself, and adding m (p + 1) skips more zero limbs.
-        limbs = unsigned_limbs(self.prime + (inverse == 1), self.count)
+        limbs = unsigned_limbs(self.prime + 1 if inverse == 1 else self.prime, self.count)
         for i in range(self.count):
             m = columns[i]
             if inverse != 1:
@@ -153,18 +162,18 @@ class Lanes:
         self._store(f, columns[self.count :])
 
     def _fold(self, f: Function, columns: list[str]) -> None:
-        """Replaces R by R mod p."""
+        """Reduces by adding the upper columns to the lower ones, times R mod p."""
         lower, upper = columns[: self.count], columns[self.count :]
         for column, above in pairwise(upper):
             carry(f, column, above)
         clear(f, [OPERAND])
-        fold = broadcast(f, self.quarter % self.prime * 4)
+        fold = broadcast(f, self.fold)
         for low, high, column in zip(lower, [*lower[1:], OPERAND], upper, strict=True):
             add_product(f, low, high, column, fold)
         self._fold_top(f, lower, self.quarter % self.prime)
 
     def _fold_top(self, f: Function, limbs: list[str], bound: int) -> None:
-        """Replaces Q by Q mod p, in limbs + OPERAND * R, where OPERAND <= bound."""
+        """Stores limbs + OPERAND * R, for OPERAND <= bound. Each whole Q in it becomes Q mod p."""
         fold = self.quarter % self.prime
         f.emit("vpsllq", OPERAND, OPERAND, 2)
         f.emit("vpsrlq", SCRATCH, limbs[-1], RADIX - 2)
@@ -186,13 +195,21 @@ class Lanes:
             add_product(f, low, high, SCRATCH, limb)
         self._fold_top(f, limbs, 2**30)
 
+    def _subtraction_bias(self, times: int) -> list[int]:
+        """A multiple of p whose every limb is larger than that of `times` b."""
+        top_unit = 2 ** (RADIX * (self.count - 1))
+        least = times * 2 * self.quarter + 4 * top_unit
+        multiple = (least + self.prime - 1) // self.prime * self.prime
+        limbs = balanced_limbs(multiple, self.count)
+        for index in range(self.count - 1):  # each limb borrows 3 from the one above
+            limbs[index] += 3 << RADIX
+            limbs[index + 1] -= 3
+        return limbs
+
     def _add(self, f: Function, times: int) -> None:
         """a + times b, for times = 1, -1 or -2."""
-        limbs, unit = registers(self.count), 1 << RADIX * (self.count - 1)
-        # A multiple of p whose every limb outweighs those of 2b, so that no limb goes negative.
-        least = abs(times) * 2 * self.quarter + 4 * unit
-        bias = balanced_limbs(-(-least // self.prime) * self.prime, self.count)
-        bias = [bias[0] + 3 * MASK + 3, *(limb + 3 * MASK for limb in bias[1:-1]), bias[-1] - 3]
+        limbs = registers(self.count)
+        bias = self._subtraction_bias(abs(times))
         operands = zip(in_memory("rsi", self.count), in_memory("rdx", self.count), strict=True)
         for limb, (a, b), extra in zip(limbs, operands, bias, strict=True):
             f.emit("vmovdqa64", limb, a)
@@ -200,9 +217,10 @@ class Lanes:
                 f.emit("vpaddq", limb, limb, broadcast(f, extra))
             for _ in range(abs(times)):
                 f.emit("vpsubq" if times < 0 else "vpaddq", limb, limb, b)
-        self._settle(f, limbs)
+        self._reduce_sum(f, limbs)
 
     def _halve(self, f: Function, plus_whole: bool) -> None:
+        """a / 2, or with `plus_whole` 3 a / 2. An odd a is first made even by adding p."""
         limbs, a = registers(self.count), in_memory("rsi", self.count)
         for limb, source, part in zip(
             limbs, a, unsigned_limbs(self.prime, self.count), strict=True
@@ -215,16 +233,17 @@ class Lanes:
             f.emit("vpsrlq", limb, limb, 1)
             if index + 1 < self.count:
                 f.emit("vptestmq", "k1", limbs[index + 1], broadcast(f, 1))
-                f.emit("vpaddq", f"{limb}{{k1}}", limb, broadcast(f, 1 << RADIX - 1))
+                f.emit("vpaddq", f"{limb}{{k1}}", limb, broadcast(f, 1 << (RADIX - 1)))
             if plus_whole:
                 f.emit("vpaddq", limb, limb, a[index])
-        self._settle(f, limbs)
+        self._reduce_sum(f, limbs)
 
-    def _settle(self, f: Function, limbs: list[str]) -> None:
-        """Stores a value below 8Q that has no negative limb.
+    def _reduce_sum(self, f: Function, limbs: list[str]) -> None:
+        """Reduces and stores a value below 8Q that has no negative limb.
 
-        The top limb tells how many whole Q it holds, and the last multiple of p up to there
-        comes off. That leaves less than Q + p and a few units of the top limb.
+        The top limb gives q, the number of whole Q in the value. The largest multiple of p up to
+        q Q is looked up and subtracted. That leaves less than Q + p and a few units of the top
+        limb.
         """
         f.emit("vpsrlq", OPERAND, limbs[-1], RADIX - 2)
         multiples = (q * self.quarter // self.prime * self.prime for q in range(8))

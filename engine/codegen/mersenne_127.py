@@ -10,10 +10,12 @@ def _product(f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
     f.emit("mov", "rdx", b[0])
     f.release(b[0])
     f.emit("mulx", product[1], product[0], a[0])
-    f.emit("mulx", product[2], low := f.take(), a[1])
+    low = f.take()
+    f.emit("mulx", product[2], low, a[1])
     f.emit("mov", "rdx", b[1])
     f.release(b[1])
-    f.emit("mulx", top := f.take(), high := f.take(), a[1])
+    top, high = f.take(), f.take()
+    f.emit("mulx", top, high, a[1])
     f.chain("add", "adc", [*product[1:], top], [low, high])
     f.emit("mulx", high, low, a[0])
     f.chain("add", "adc", [*product[1:], top], [low, high])
@@ -46,12 +48,18 @@ class Mersenne127(Reduction):
         f.chain("sbb", "sbb", difference, [])
 
     def reduce(self, f: Function, product: list[Limb], lazy: str = "") -> list[Limb]:
-        """Algorithm 3. For a sum of two products, 4 (`lazy` is "add"); for a difference, 5."""
+        """Algorithm 3 reduces one product.
+
+        With `lazy` as "add" it is Algorithm 4, for a sum of two products. With "sub" it is
+        Algorithm 5, for their difference.
+        """
         low, high = product[:2], product[2:]
         f.emit("btr", low[1], 63)
         f.chain("adc", "adc", high, high)
-        if lazy:
-            (self.after_add if lazy == "add" else self.after_sub)(f, high)
+        if lazy == "add":
+            self.after_add(f, high)
+        elif lazy == "sub":
+            self.after_sub(f, high)
         f.chain("add", "adc", low, high)
         f.release(*high)
         self.after_add(f, low)
@@ -65,7 +73,7 @@ class Mersenne127(Reduction):
         return {**linear, "mul": self._multiply, "sqr": self._square}
 
     def scaler(self, constant: list[int]) -> Emitter | None:
-        """For LG's a = -(2 + i): (a1 - 2 a0) - (a0 + 2 a1) i."""
+        """LG's coefficient -(2 + i) needs no product: it gives (a1 - 2 a0) - (a0 + 2 a1) i."""
 
         def scale(f: Function, a: list[Limb], _: list[Limb]) -> list[Limb]:
             negated = self._sub(f, [f.copy(0), f.copy(0)], a[:2])
@@ -75,7 +83,8 @@ class Mersenne127(Reduction):
 
     def _add(self, f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
         """Keeps the operands' pointers, which the other part of an F_p^2 element still needs."""
-        self.after_add(f, total := _combine(f, "add", a, b))
+        total = _combine(f, "add", a, b)
+        self.after_add(f, total)
         return total
 
     def _multiply(self, f: Function, left: list[Limb], right: list[Limb]) -> list[Limb]:
@@ -84,10 +93,13 @@ class Mersenne127(Reduction):
         a = _combine(f, "add", a0, a1)
         imaginary = _product(f, a, _combine(f, "add", b0, b1))
         f.release(*a)
-        f.chain("sub", "sbb", imaginary, second := _product(f, a1, b1))
-        f.store(second, set_aside := f.slots(4))
+        second = _product(f, a1, b1)
+        f.chain("sub", "sbb", imaginary, second)
+        set_aside = f.slots(4)
+        f.store(second, set_aside)
         f.release(*second)
-        f.chain("sub", "sbb", imaginary, real := _product(f, a0, b0))
+        real = _product(f, a0, b0)
+        f.chain("sub", "sbb", imaginary, real)
         f.chain("sub", "sbb", real, set_aside)
         return self.reduce(f, real, lazy="sub") + self.reduce(f, imaginary, lazy="add")
 
@@ -99,4 +111,6 @@ class Mersenne127(Reduction):
         product = _product(f, total, difference)
         f.release(*total)
         real = self.reduce(f, product, lazy="add")
-        return real + self.reduce(f, _product(f, a1, _combine(f, "add", a0, a0)), lazy="add")
+        twice_a0 = _combine(f, "add", a0, a0)
+        imaginary = self.reduce(f, _product(f, a1, twice_a0), lazy="add")
+        return real + imaginary

@@ -6,10 +6,11 @@ from . import products
 from .assembler import Function, Limb, Tuning
 from .pseudo_mersenne import PseudoMersenne
 
-TOP_BITS = 9
+TOP_BITS = 9  # the bits of p in its top limb
 
 
 def _take_above(f: Function, limb: Limb, bits: int, shift: str, spillable: list[Limb]) -> Limb:
+    """Cuts `limb` down to its lowest `bits`, and returns the part above in a new register."""
     above = f.copy(limb, spillable)
     f.emit(shift, above, bits)
     f.emit("and", limb, 2**bits - 1)
@@ -31,7 +32,8 @@ class Mersenne521(PseudoMersenne):
         lower, (*upper, zero) = product[: self.count], product[self.count :]
         f.release(zero)
         carried = _take_above(f, lower[-1], TOP_BITS, "shr", lower)
-        f.emit("add", carried, last := _take_above(f, upper[-1], 2 * TOP_BITS, "shr", lower))
+        last = _take_above(f, upper[-1], 2 * TOP_BITS, "shr", lower)
+        f.emit("add", carried, last)
         f.release(last)
         return self.add_folded(f, lower, upper, carried)
 
@@ -41,10 +43,14 @@ class Mersenne521(PseudoMersenne):
         return super().product(f, a, b)
 
     def _product_by_shifts(self, f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
-        """Intel's processors are short of carry ports, and shrd needs none. The top limbs give
-        the third piece early enough to enter with the product, which leaves one chain to add."""
+        """A product for Intel's processors, which have few ports for carries. shrd needs none.
+
+        The third piece of 521 bits is estimated first, from the operands' top limbs, and is added
+        during the multiplication. That leaves one carry chain, to add the second piece.
+        """
         third, in_place = f.slots(2)
-        f.emit("imul", top := f.copy(a[-1]), b[-1])
+        top = f.copy(a[-1])
+        f.emit("imul", top, b[-1])
         f.emit("and", top, -(2 ** (2 * TOP_BITS)))
         f.emit("mov", in_place, top)
         f.emit("shr", top, 2 * TOP_BITS)
@@ -69,22 +75,25 @@ class Mersenne521(PseudoMersenne):
         f.release(above)
 
     def after_sub(self, f: Function, difference: list[Limb]) -> None:
-        """What is above may be negative, so p is added too."""
+        """The part above bit 521 may be negative, so p is added too."""
         above = _take_above(f, difference[-1], TOP_BITS, "sar", [])
         f.emit("or", difference[-1], 2**TOP_BITS)
         f.emit("dec", above)
-        f.emit("sar", sign := f.copy(above), 63)
+        sign = f.copy(above)
+        f.emit("sar", sign, 63)
         f.chain("add", "adc", difference, [above, *[sign] * self.count])
         f.release(above, sign)
 
     def _sub_twice(self, f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
-        f.chain("sub", "sbb", difference := f.owned(a), b)
+        difference = f.owned(a)
+        f.chain("sub", "sbb", difference, b)
         return self._sub(f, difference, b)
 
     def _half(self, f: Function, a: list[Limb], _: list[Limb]) -> list[Limb]:
         """The bit that is shifted out is worth 2^520."""
         limbs = f.owned(a)
-        f.emit("and", low_bit := f.copy(limbs[0]), 1)
+        low_bit = f.copy(limbs[0])
+        f.emit("and", low_bit, 1)
         for limb, above in pairwise(limbs):
             f.emit("shrd", limb, above, 1)
         f.emit("shl", low_bit, TOP_BITS)

@@ -2,16 +2,17 @@
 
 from . import products
 from .assembler import Function, Limb
-from .reduction import Reduction, split
+from .reduction import Reduction, limbs_for, split
 
 
 def _add_multiple(f: Function, window: list[Limb], number: int, spillable: list[Limb]) -> Limb:
-    """window += rdx * number, in the way that the number's shape makes cheapest. Gives the top."""
+    """window += rdx * number, in the cheapest way for its shape. Returns the new top limb."""
     while number % 2**64 == 0:
         window, number = window[1:], number >> 64
     words = split(number, len(window))
-    complement = (1 << 64 * len(window)) - number
-    if 2 * (short := -(-complement.bit_length() // 64)) <= len(window):
+    complement = 2 ** (64 * len(window)) - number
+    short = limbs_for(complement)
+    if 2 * short <= len(window):
         # As for P-384 and Goldilocks: add rdx above the window, and take the complement off.
         top = f.copy("rdx", spillable)
         row = products.first_row(f, [*map(f.constant, split(complement, short))], spillable)
@@ -59,11 +60,13 @@ class Montgomery(Reduction):
         return [f.constant(limb) for limb in split(self.prime, self.count)]
 
     def after_add(self, f: Function, total: list[Limb]) -> None:
-        f.emit("sbb", carry := f.take(), carry)
+        carry = f.take()
+        f.emit("sbb", carry, carry)
         if f.free_registers >= self.count:
             kept = [f.copy(limb) for limb in total]
         else:
-            f.store(total, kept := f.slots(self.count))
+            kept = f.slots(self.count)
+            f.store(total, kept)
         f.chain("sub", "sbb", [*total, carry], self._prime_limbs(f))
         for limb, before in zip(total, kept, strict=True):
             f.emit("cmovc", limb, before)
@@ -91,4 +94,5 @@ class MontgomeryFriendly(Montgomery):
     def divide_by_word(self, f: Function, window: list[Limb], spillable: list[Limb]) -> list[Limb]:
         f.emit("mov", "rdx", window[0])
         f.release(window[0])
-        return [*window[1:], _add_multiple(f, window[1:], (self.prime + 1) >> 64, spillable)]
+        top = _add_multiple(f, window[1:], (self.prime + 1) >> 64, spillable)
+        return [*window[1:], top]

@@ -59,7 +59,8 @@ def _cross_products(f: Function, a: list[Limb]) -> list[Limb]:
     """The sum of a[i] a[j] for i < j. Its first limb has weight 2^64."""
     f.emit("mov", "rdx", a[0])
     if len(a) == 4:  # three of the six do not overlap, and so need no addition
-        cross, spare = ([f.take() for _ in range(count)] for count in (6, 4))
+        cross = [f.take() for _ in range(6)]
+        spare = [f.take() for _ in range(4)]
         f.emit("mulx", cross[1], cross[0], a[1])
         f.emit("mulx", spare[1], spare[0], a[2])
         f.emit("mulx", cross[3], cross[2], a[3])
@@ -109,5 +110,5 @@ def square(f: Function, a: list[Limb], plus: Limb | None = None) -> list[Limb]:
 
 
 def unreduced(f: Function, a: list[Limb], b: list[Limb], plus: Limb | None = None) -> list[Limb]:
-    """a b + plus, as a square where it is one."""
+    """a b + plus. If a and b are the same limbs, it is computed as a square."""
     return square(f, a, plus) if a == b else multiply(f, a, b, plus)

@@ -16,7 +16,10 @@ class PseudoMersenne(Reduction):
 
     @property
     def _spare_bits(self) -> int:
-        return 64 * self.count - self.prime.bit_length() if self.fold < 2**30 else 0
+        """The top limb's bits above p. They count only if the fold is small enough to use them."""
+        if self.fold >= 2**30:
+            return 0
+        return 64 * self.count - self.prime.bit_length()
 
     @property
     def products_below_2p(self) -> bool:
@@ -34,9 +37,13 @@ class PseudoMersenne(Reduction):
         return limbs
 
     def _reduce_from_top(self, f: Function, lower: list[Limb], upper: list[Limb]) -> list[Limb]:
-        """With the top limb folded first, one pass gives a tight value: its top limb is at most
-        2^63 + fold."""
-        [lower[-1]], top, low = f.owned(lower[-1:]), upper[-1], f.take(lower[:-1])
+        """Folds the product's top limb first, so that one pass over the rest is enough.
+
+        The result is tight: its top limb is at most 2^63 + fold.
+        """
+        lower[-1:] = f.owned(lower[-1:])
+        top = upper[-1]
+        low = f.take(lower[:-1])
         f.emit("mov", "edx", self.fold)
         f.emit("mulx", top, low, top)
         f.chain("add", "adc", [lower[-1], top], [low])
@@ -45,7 +52,7 @@ class PseudoMersenne(Reduction):
         return self.add_folded(f, lower, upper[:-1], top)
 
     def _fold_from_bit_k(self, f: Function, limb: Limb, top: Limb) -> None:
-        """Moves the spare bit of `limb` into `top`, which becomes what both are worth."""
+        """Clears the top bit of `limb`, and sets `top` to what that bit and `top` are modulo p."""
         f.emit("btr", limb, 63)
         f.emit("adc", top, top)
         f.emit("imul", top, top, self.fold // 2)
@@ -96,6 +103,7 @@ class PseudoMersenne(Reduction):
     def _fold_carry(
         self, f: Function, first: str, rest: str, limbs: list[Limb], mask: Limb
     ) -> None:
+        """Adds the fold to `limbs`, or subtracts it, if the carry flag is set."""
         f.emit("sbb", mask, mask)
         f.emit("and", mask, self.fold if self.fold < 2**31 else f.constant(self.fold))
         f.chain(first, rest, limbs, [mask])
@@ -114,11 +122,12 @@ class PseudoMersenne(Reduction):
         self._fold_twice(f, "sub", "sbb", difference)
 
     def lazy(self, kernel: str, a_is_tight: bool, b_is_tight: bool) -> Emitter | None:
-        """Neither a sum of tight values nor a difference with one taken off can wrap twice."""
+        """One fold is enough for a + b if both are tight, and for a - b if b is."""
 
         def fold_once(f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
             chain = ("add", "adc") if kernel == "add" else ("sub", "sbb")
-            f.chain(*chain, limbs := f.owned(a), b)
+            limbs = f.owned(a)
+            f.chain(*chain, limbs, b)
             self._fold_carry(f, *chain, limbs, f.take())
             return limbs
 

@@ -22,7 +22,13 @@ FORMULAS = {
 
 
 def split(value: int, count: int) -> list[int]:
-    return [value >> (64 * index) & (2**64 - 1) for index in range(count)]
+    """The lowest `count` limbs of a number."""
+    return [(value >> (64 * index)) % 2**64 for index in range(count)]
+
+
+def limbs_for(value: int) -> int:
+    """How many limbs a number needs."""
+    return (value.bit_length() + 63) // 64
 
 
 class Reduction(ABC):
@@ -33,18 +39,20 @@ class Reduction(ABC):
 
     def __init__(self, prime: int) -> None:
         self.prime = prime
-        self.count = -(-prime.bit_length() // 64)
+        self.count = limbs_for(prime)
 
     @property
     def products_below_2p(self) -> bool:
-        """Of a product by 1, at least."""
+        """Whether a product by 1 is below 2p, so that one subtraction gives the least residue."""
         return True
 
     @abstractmethod
-    def suits(self) -> bool: ...
+    def suits(self) -> bool:
+        """Whether the prime has the shape that this reduction needs."""
 
     @abstractmethod
-    def reduce(self, f: Function, product: list[Limb]) -> list[Limb]: ...
+    def reduce(self, f: Function, product: list[Limb]) -> list[Limb]:
+        """Brings a product of twice the limbs back within the bound."""
 
     @abstractmethod
     def after_add(self, f: Function, total: list[Limb]) -> None:
@@ -58,8 +66,11 @@ class Reduction(ABC):
         return self.reduce(f, products.unreduced(f, a, b))
 
     def emitters(self) -> dict[str, Emitter]:
-        """By the names of `field_kernels`. `half` and the two after it are LG's merged operations
-        (section 4.3): runs of additions kept in registers, with no branch and one store."""
+        """The emitter of each kernel, by its name in `field_kernels`.
+
+        The last three are LG's merged operations (section 4.3): runs of additions that stay in
+        registers, with no branch and one store.
+        """
         return {
             "mul": self.product,
             "sqr": lambda f, a, _: self.product(f, a, a),
@@ -71,11 +82,14 @@ class Reduction(ABC):
         }
 
     def quadratic(self) -> dict[str, Emitter]:
-        """The same for F_p^2, if field/quadratic.c can be bettered."""
+        """The same for F_p^2, where assembly is faster than field/quadratic.c."""
         return {}
 
     def lazy(self, kernel: str, a_is_tight: bool, b_is_tight: bool) -> Emitter | None:
-        """A shorter kernel, if there is one for operands that are products or residues."""
+        """A shorter kernel for these operands, if there is one.
+
+        A value is tight if it is a product or a least residue, and so well below the usual bound.
+        """
         return None
 
     def scaler(self, constant: list[int]) -> Emitter | None:
@@ -83,13 +97,15 @@ class Reduction(ABC):
         return None
 
     def _add(self, f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
-        f.chain("add", "adc", total := f.owned(a), b)
+        total = f.owned(a)
+        f.chain("add", "adc", total, b)
         f.operands_read()
         self.after_add(f, total)
         return total
 
     def _sub(self, f: Function, a: list[Limb], b: list[Limb]) -> list[Limb]:
-        f.chain("sub", "sbb", difference := f.owned(a), b)
+        difference = f.owned(a)
+        f.chain("sub", "sbb", difference, b)
         self.after_sub(f, difference)
         return difference
 
@@ -112,14 +128,21 @@ class Reduction(ABC):
 
     def kernels(self, prefix: str, degree: int) -> dict[str, Function]:
         """The members of `field_kernels`, as functions of their own."""
+        emitters = self.emitters() if degree == 1 else self.quadratic()
+        if degree == 2:
+            prefix += "_quadratic"
         kernels = {}
-        for name, emit in (self.emitters() if degree == 1 else self.quadratic()).items():
+        for name, emit in emitters.items():
             field = f"mod {self.prime:#x}, {self.family}, degree {degree}"
             summary = f"r = {FORMULAS[name]} {field}; r in rdi, a in rsi, b in rdx"
-            f = kernels[name] = Function(f"{prefix}{'_quadratic' * (degree - 1)}_{name}", summary)
-            f.operand_pointers = [Limb("rsi")]
-            if name in ("mul", "sub_twice"):  # which use rdx before they have read all of b
-                f.operand_pointers.append(f.copy("rdx"))
-            a, b = (limbs_at(at, degree * self.count) for at in [*f.operand_pointers, "rdx"][:2])
+            f = Function(f"{prefix}_{name}", summary)
+            a_pointer, b_pointer = Limb("rsi"), Limb("rdx")
+            f.operand_pointers = [a_pointer]
+            if name in ("mul", "sub_twice"):  # these use rdx before they have read all of b
+                b_pointer = f.copy("rdx")
+                f.operand_pointers.append(b_pointer)
+            a = limbs_at(a_pointer, degree * self.count)
+            b = limbs_at(b_pointer, degree * self.count)
             f.store(emit(f, a, b))
+            kernels[name] = f
         return kernels

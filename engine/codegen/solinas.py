@@ -3,11 +3,7 @@
 from . import products
 from .assembler import Function, Limb
 from .pseudo_mersenne import PseudoMersenne
-from .reduction import split
-
-
-def _limbs_for(bound: int) -> int:
-    return -(-bound.bit_length() // 64)
+from .reduction import limbs_for, split
 
 
 class Solinas(PseudoMersenne):
@@ -18,40 +14,45 @@ class Solinas(PseudoMersenne):
         return whole and self.count > 4 and self.fold.bit_length() <= 32 * self.count + 1
 
     def reduce(self, f: Function, product: list[Limb]) -> list[Limb]:
-        return self._fold_upper(f, product, (1 << 64 * self.count) - 1)
+        return self._fold_upper(f, product, 2 ** (64 * self.count) - 1)
 
     def _fold_upper(self, f: Function, limbs: list[Limb], bound: int) -> list[Limb]:
-        """The lower `count` limbs plus fold times the rest, which is at most `bound`."""
+        """Reduces a number whose limbs above the first `count` are at most `bound`.
+
+        It adds the fold times those limbs to the lower ones, and repeats until the sum fits.
+        """
         lower, upper = limbs[: self.count], limbs[self.count :]
         bound *= self.fold
-        total = self._times_fold(f, upper, lower[::-1], _limbs_for(bound))
-        radix = 1 << 64 * self.count
+        total = self._times_fold(f, upper, lower[::-1], limbs_for(bound))
+        radix = 2 ** (64 * self.count)
         last = bound + self.fold < radix
-        size = self.count if last else _limbs_for(bound + radix - 1)
+        size = self.count if last else limbs_for(bound + radix - 1)
         for index in range(len(total)):
             if not total[index].in_register:
                 total[index] = f.copy(total[index], lower)
         f.chain("add", "adc", total, lower)
         f.release(*lower[: len(total)])
         for index in range(len(total), size):
-            total += f.owned(lower[index : index + 1]) or [f.copy(0)]
+            total += f.owned([lower[index]]) if index < len(lower) else [f.copy(0)]
             f.emit("adc", total[-1], 0)
         if not last:
             return self._fold_upper(f, total, (bound + radix - 1) // radix)
         # If this sum wrapped, what is left is below `bound`, so the next fold stops early.
-        self._fold_flag(f, "add", "adc", total[: _limbs_for(bound + self.fold)])
+        self._fold_flag(f, "add", "adc", total[: limbs_for(bound + self.fold)])
         return total
 
     def _times_fold(
         self, f: Function, upper: list[Limb], idle: list[Limb], size: int
     ) -> list[Limb]:
-        """A row for each word of the fold. Releases `upper`."""
+        """upper * fold in `size` limbs, as one row for each word of the fold. Releases `upper`."""
         if len(upper) > 3:
-            f.store(upper := f.owned(upper), slots := f.slots(len(upper)))
+            upper = f.owned(upper)
+            slots = f.slots(len(upper))
+            f.store(upper, slots)
             f.release(*upper)
             upper = slots
         total: list[Limb] = []
-        for index, word in enumerate(split(self.fold, _limbs_for(self.fold))):
+        for index, word in enumerate(split(self.fold, limbs_for(self.fold))):
             if word == 0:
                 continue
             spillable = [*idle, *total[:index]]
@@ -67,14 +68,15 @@ class Solinas(PseudoMersenne):
                 if word > 1:
                     total.append(products.add_row(f, total[index:], upper, spillable))
                 else:
-                    total += [f.copy(0, spillable)] if len(total) < size else []
+                    if len(total) < size:
+                        total.append(f.copy(0, spillable))
                     f.chain("add", "adc", total[index:], upper)
         f.release(*upper, *total[size:])
         return total[:size]
 
     def _fold_flag(self, f: Function, first: str, rest: str, limbs: list[Limb]) -> None:
         """Adds the fold to `limbs`, or takes it off, if the carry flag is set."""
-        words = split(self.fold, _limbs_for(self.fold))
+        words = split(self.fold, limbs_for(self.fold))
         masked = [f.copy(0) if word else None for word in words]
         for limb, word in zip(masked, words, strict=True):
             if limb:
@@ -84,15 +86,18 @@ class Solinas(PseudoMersenne):
 
     def _fold_twice(self, f: Function, first: str, rest: str, limbs: list[Limb]) -> None:
         self._fold_flag(f, first, rest, limbs)
-        self._fold_flag(f, first, rest, limbs[: _limbs_for(2 * self.fold)])
+        self._fold_flag(f, first, rest, limbs[: limbs_for(2 * self.fold)])
 
     def _multiply_by_word(self, f: Function, a: list[Limb], _: list[Limb]) -> list[Limb]:
         return self._fold_upper(f, products.first_row(f, a), 2**31)
 
 
 class Goldilocks(Solinas):
-    """With t = 2^224, t^2 = t + 1. So an upper half h = u + v t is worth h + (v + u t) + v t:
-    itself, its rotation by half its length, and its own upper half."""
+    """p = t^2 - t - 1 for t = 2^224, so t^2 = t + 1.
+
+    A product's upper half h = u + v t is therefore worth h + (v + u t) + v t. That is h itself,
+    h rotated by half its length, and h with its lower half cleared.
+    """
 
     family = "Goldilocks"
 
@@ -102,10 +107,12 @@ class Goldilocks(Solinas):
     def reduce(self, f: Function, product: list[Limb]) -> list[Limb]:
         lower = product[: self.count]
         total = f.owned(product[self.count :], lower)
-        f.store(total, upper := f.slots(self.count))
+        upper = f.slots(self.count)
+        f.store(total, upper)
         f.chain("add", "adc", total, lower)
         f.release(*lower)
-        f.emit("adc", top := f.copy(0), 0)
+        top = f.copy(0)
+        f.emit("adc", top, 0)
         # mulx by 2^32 splits a limb in two and lea joins two halves, and neither touches a flag.
         f.emit("mov", "rdx", 2**32)
         middle, carried, high, low = (f.take() for _ in range(4))
