@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
 from functools import cached_property, lru_cache, partial
-from itertools import chain, count, product, takewhile
+from itertools import chain
 from operator import call
 from struct import iter_unpack
 from typing import NamedTuple
@@ -13,13 +13,13 @@ from typing import NamedTuple
 from curveproof.engine import _native
 from curveproof.engine.curves import REJECTED, Curve, Model, Point
 from curveproof.engine.curves.endomorphisms import find_endomorphism
-from curveproof.engine.curves.fields import byte_length
+from curveproof.engine.curves.fields import byte_length, divide_up
 from curveproof.engine.errors import CurveproofError
 
 BACKENDS = ("auto", "portable", "adx", "ifma")  # as cp_backend: each needs more of the processor
 THREADS = os.cpu_count() or 1
-SMALLEST_SHARE = 512  # multiplications that are worth starting a thread for
-QUICK_ROUTINES = ("mul", "mul_cleared")  # whose default is complete, and not the fastest
+SMALLEST_SHARE = 512  # a thread is started only for this many multiplications or more
+QUICK_ROUTINES = ("mul", "mul_cleared")  # their default takes every input, but is not the fastest
 HALF_BITS = 128  # of ladder2's scalars
 
 
@@ -32,14 +32,17 @@ class Domain(StrEnum):
 
 
 class Algorithm(NamedTuple):
+    """One way to compute a routine. docs/engine.md lists them."""
+
     routine: str
     name: str
-    operands: str
+    operands: str  # a letter for each: k and l are scalars, p and q are points
     constant_time: bool
     domain: Domain
 
 
 def available_backends() -> tuple[str, ...]:
+    """The back ends that this processor can run, slowest first."""
     return BACKENDS[1 : _native.best_backend() + 1]
 
 
@@ -57,6 +60,7 @@ class Engine:
         if curve.family == "custom":
             backend = "portable"
         self.curve = curve
+        # Finding an endomorphism takes arithmetic, so the curve is first opened without one.
         self.handle = self._open(backend, b"")
         if psi := find_endomorphism(curve, partial(self.run, algorithm="fixed-window")):
             self.handle = self._open(backend, psi.to_bytes(curve.field))
@@ -82,16 +86,26 @@ class Engine:
     @cached_property
     def algorithms(self) -> list[Algorithm]:
         """Those that run on this curve. A routine's first is its default."""
-        found = takewhile(bool, (_native.algorithm(self.handle, index) for index in count()))
-        return [Algorithm(*entry[:4], list(Domain)[entry[4]]) for entry in found if entry]
+        found: list[Algorithm] = []
+        while entry := _native.algorithm(self.handle, len(found)):
+            routine, name, operands, constant_time, domain = entry
+            found.append(Algorithm(routine, name, operands, constant_time, list(Domain)[domain]))
+        return found
 
     @cached_property
-    def _quickest(self) -> dict[str, str]:
-        names = {algorithm[:2] for algorithm in self.algorithms}
+    def _fastest(self) -> dict[str, str]:
+        """For each of QUICK_ROUTINES, the algorithm that beats its default here, if one does."""
+        slowest_first = ["bcln", "gls"]
         # An affine table repays its inversion in a large field, unless there are eight lanes.
-        affine = ("bcln-affine",) if self.curve.field.size > 32 and self.backend != "ifma" else ()
-        faster = product(QUICK_ROUTINES, ("bcln", *affine, "gls"))
-        return dict(pair for pair in faster if pair in names)
+        if self.curve.field.size > 32 and self.backend != "ifma":
+            slowest_first.insert(1, "bcln-affine")
+        available = {(algorithm.routine, algorithm.name) for algorithm in self.algorithms}
+        fastest = {}
+        for routine in QUICK_ROUTINES:
+            for name in slowest_first:
+                if (routine, name) in available:
+                    fastest[routine] = name
+        return fastest
 
     def run(
         self,
@@ -107,10 +121,11 @@ class Engine:
 
         With no `algorithm`, the fastest goes first, and the default redoes what that rejects.
         """
-        quick = None if algorithm else self._quickest.get(routine)
-        out = self._run_in_threads(routine, algorithm or quick, k, l, p, q)
-        results, tags = self._split(out), out[:: len(self.curve.generator)]
-        if quick and REJECTED in tags:
+        fastest = None if algorithm else self._fastest.get(routine)
+        records = self._run_in_threads(routine, algorithm or fastest, k, l, p, q)
+        results = self._split(records)
+        tags = records[:: len(self.curve.generator)]  # the first byte of each record
+        if fastest and REJECTED in tags:
             again = [index for index, tag in enumerate(tags) if tag == REJECTED]
             scalars, points = [k[i] for i in again], [p[i] for i in again]
             redone = self._run_in_threads(routine, None, scalars, (), points, ())
@@ -119,7 +134,9 @@ class Engine:
         return results
 
     def _split(self, records: bytes) -> list[Point]:
-        return list(chain.from_iterable(iter_unpack(f"{len(self.curve.generator)}s", records)))
+        """Cuts the engine's output into one record for each case."""
+        one_record = f"{len(self.curve.generator)}s"
+        return list(chain.from_iterable(iter_unpack(one_record, records)))
 
     def _run_in_threads(
         self,
@@ -130,17 +147,21 @@ class Engine:
         p: Sequence[Point],
         q: Sequence[Point],
     ) -> bytes:
+        """Shares a large batch of multiplications among the cores. The engine frees the GIL."""
         cases = max(len(k), len(p))
-        share = max(-(-cases // THREADS), SMALLEST_SHARE) if k else cases
-        if cases <= share:
+        share = max(divide_up(cases, THREADS), SMALLEST_SHARE)
+        if not k or cases <= share:
             return self.packed_call(routine, algorithm, k, l, p, q)()
-        parts = (slice(at, at + share) for at in range(0, max(cases, len(l), len(q)), share))
-        *others, ours = (
-            self.packed_call(routine, algorithm, k[s], l[s], p[s], q[s]) for s in parts
-        )
-        with ThreadPoolExecutor(len(others)) as pool:
-            theirs, last = pool.map(call, others), ours()
-            return b"".join([*theirs, last])
+        calls = []
+        # Every operand is cut to its end, so that the engine refuses one that is too long.
+        for start in range(0, max(cases, len(l), len(q)), share):
+            part = slice(start, start + share)
+            calls.append(self.packed_call(routine, algorithm, k[part], l[part], p[part], q[part]))
+        last_call = calls.pop()
+        with ThreadPoolExecutor(len(calls)) as pool:
+            from_pool = pool.map(call, calls)
+            from_this_thread = last_call()
+            return b"".join([*from_pool, from_this_thread])
 
     def packed_call(
         self,
@@ -151,8 +172,9 @@ class Engine:
         p: Sequence[Point] = (),
         q: Sequence[Point] = (),
     ) -> Callable[[], bytes]:
-        """The operands as bytes, ready for one thread to run. It gives the records end to end."""
-        usual = 1 << HALF_BITS - 1 if routine == "ladder2" else self.curve.order
+        """Encodes the operands, and returns a call that computes their records, end to end."""
+        # Short scalars are padded to the usual length, so that the time does not show them.
+        usual = 1 << (HALF_BITS - 1) if routine == "ladder2" else self.curve.order
         bits = max((usual, *k, *l)).bit_length()
         width = (bits + 7) // 8
         return partial(
@@ -171,4 +193,5 @@ class Engine:
 
 @lru_cache(maxsize=256)
 def engine_for(curve: Curve) -> Engine:
+    """A shared engine, since opening a curve and building its tables take time."""
     return Engine(curve)

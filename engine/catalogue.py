@@ -35,7 +35,13 @@ def find_curve(name: str) -> Curve:
         case [*candidates]:
             names = " and ".join(curve.name for curve in candidates)
             raise NotFoundError(f"the curve name {name!r} is ambiguous: it is used for {names}")
-    close = get_close_matches(key[:64], _by_name(), cutoff=0.7)
-    names = " or ".join(dict.fromkeys(curve.name for match in close for curve in _by_name()[match]))
-    hint = f"did you mean {names}?" if names else "`curveproof curves` lists them"
-    raise NotFoundError(f"unknown curve {name!r}; {hint}")
+    raise NotFoundError(f"unknown curve {name!r}; {_hint(key)}")
+
+
+def _hint(unknown_name: str) -> str:
+    close_names = get_close_matches(unknown_name[:64], _by_name(), cutoff=0.7)
+    curves = [curve for name in close_names for curve in _by_name()[name]]
+    if not curves:
+        return "`curveproof curves` lists them"
+    distinct_names = dict.fromkeys(curve.name for curve in curves)
+    return f"did you mean {' or '.join(distinct_names)}?"

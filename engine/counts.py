@@ -28,22 +28,23 @@ class Counts(NamedTuple):
 
 
 class CountingEngine(Engine):
-    """Its algorithms are the usual ones, or with `formulas` the single formulas."""
+    """An engine that counts operations. With `formulas`, its algorithms are single formulas."""
 
     def __init__(self, curve: Curve, *, formulas: bool = False) -> None:
         super().__init__(curve, "portable")
         _native.start_counting(self.handle, formulas)
 
     def count(self, algorithm: Algorithm, **operands: Any) -> Counts:
-        """Of one case, from its validation to its affine result. Stored tables are free."""
+        """Counts one case, from its validation to its affine result."""
         columns: dict[str, Any] = {name: [value] for name, value in operands.items()}
-        for _ in range(2):
-            _native.take_counts()
-            self.run(algorithm.routine, algorithm=algorithm.name, **columns)
+        # The first run builds any stored tables, which are not to be counted.
+        self.run(algorithm.routine, algorithm=algorithm.name, **columns)
+        _native.take_counts()
+        self.run(algorithm.routine, algorithm=algorithm.name, **columns)
         return Counts(*_native.take_counts())
 
     def samples(self, algorithm: Algorithm, trials: int) -> Iterator[Counts]:
-        """On random scalars, the same on every run."""
+        """Counts `trials` cases with random scalars, which are the same on every run."""
         rng, curve = Random(0), self.curve
         halves = (2 ** (HALF_BITS - 1), 2**HALF_BITS)
         span = halves if algorithm.routine == "ladder2" else (1, curve.order)
@@ -61,10 +62,14 @@ def formula_counts(curve: Curve) -> dict[str, Counts]:
 
 
 def algorithm_counts(curve: Curve, trials: int) -> dict[str, Counts]:
-    """By "routine/algorithm", for those that take a scalar. Variable-time ones are averaged."""
+    """Counts for each algorithm that takes a scalar, keyed by "routine/algorithm".
+
+    Those of a variable-time algorithm are the mean of `trials` cases.
+    """
     engine, found = CountingEngine(curve), {}
     for each in engine.algorithms:
         if "k" in each.operands:
             samples = engine.samples(each, 1 if each.constant_time else trials)
-            found[f"{each.routine}/{each.name}"] = Counts(*map(fmean, zip(*samples, strict=True)))
+            means = [fmean(column) for column in zip(*samples, strict=True)]
+            found[f"{each.routine}/{each.name}"] = Counts(*means)
     return found

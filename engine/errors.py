@@ -1,4 +1,4 @@
-"""The errors that a user can cause and mend. Their messages are shown as they are."""
+"""The errors that a user can cause and correct. Their messages are shown as they are."""
 
 
 class CurveproofError(Exception):
@@ -6,4 +6,4 @@ class CurveproofError(Exception):
 
 
 class NotFoundError(CurveproofError):
-    """A name that names nothing, or more than one thing."""
+    """A name is unknown or ambiguous."""

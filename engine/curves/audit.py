@@ -10,7 +10,10 @@ from curveproof.engine.curves.soundness import field_fault, group_faults
 
 
 class Finding(NamedTuple):
-    """`sound` is false where the parameters claim something else. A weak property is no fault."""
+    """One line of an audit.
+
+    `sound` is false if the stated parameters contradict it. A weak curve can still be sound.
+    """
 
     name: str
     value: str
@@ -18,7 +21,7 @@ class Finding(NamedTuple):
 
 
 class EmbeddingDegree(NamedTuple):
-    """It is at least `least`, and divides `most`."""
+    """What is known of the degree: it is at least `least`, and divides `most`."""
 
     least: int
     most: int
@@ -38,7 +41,9 @@ def embedding_degree(size: int, order: int) -> EmbeddingDegree:
                 degree //= divisor
     if factors.rest_is_prime or degree % factors.rest:
         return EmbeddingDegree(degree, degree)
-    return EmbeddingDegree(degree // factors.rest << SEARCHED_BITS, degree)
+    # The degree has some factor of the unfactored rest, and each of those is above 2^32.
+    known_part = degree // factors.rest
+    return EmbeddingDegree(known_part * 2**SEARCHED_BITS, degree)
 
 
 def _describe_embedding(curve: Curve) -> str:
@@ -46,9 +51,9 @@ def _describe_embedding(curve: Curve) -> str:
         return "none: the curve is anomalous"
     least, most = embedding_degree(curve.field.p**curve.field.degree, curve.order)
     bound = str(most) if most < 2**SEARCHED_BITS else f"(n - 1)/{(curve.order - 1) // most}"
-    return (
-        bound if least == most else f"divides {bound}, and is at least 2^{least.bit_length() - 1}"
-    )
+    if least == most:
+        return bound
+    return f"divides {bound}, and is at least 2^{least.bit_length() - 1}"
 
 
 def _describe_factors(factors: Factors) -> str:
@@ -58,6 +63,7 @@ def _describe_factors(factors: Factors) -> str:
 
 
 def _stated_twist_holds(curve: Curve, found: Factors) -> bool:
+    """Whether the stated factors of the twist's order are right, and omit no small one."""
     stated = curve.params
     powers, rest = stated["twist_small_factors"], int(stated["twist_rest"], 16)
     missed = [p for p, _ in found.small if p < min(rest, 2**SEARCHED_BITS) and rest % p == 0]
@@ -78,24 +84,30 @@ def _completeness(curve: Curve) -> Finding:
     else:
         complete, test = not is_square(curve.a * curve.a - 4), "(0, 0) is the only point of order 2"
     verdict = f"yes: {test}" if complete else f"no: it is false that {test}"
-    return Finding("complete", verdict, curve.params.get("complete_addition", complete) == complete)
+    stated = curve.params.get("complete_addition", complete)
+    return Finding("complete", verdict, stated == complete)
+
+
+def _describe_twist_rho(twist: Factors) -> str:
+    if twist.rest_is_prime:
+        return f"2^{rho_bits(twist.rest):.1f}"
+    # A composite rest has at least two factors, each above 2^32.
+    largest_possible_prime = twist.rest >> SEARCHED_BITS
+    return f"at most 2^{rho_bits(largest_possible_prime):.1f}"
 
 
 def audit(curve: Curve) -> Iterator[Finding]:
+    """Yields the findings. It stops at a wrong field or order, on which the rest depend."""
     field, n = curve.field, curve.order
-    fault = field_fault(field)
-    yield Finding(
-        "field",
-        fault or f"p is a {field.p.bit_length()}-bit prime; degree {field.degree}",
-        not fault,
-    )
-    if fault:
+    if fault := field_fault(field):
+        yield Finding("field", fault, sound=False)
         return
-    faults = "; ".join(group_faults(curve))
+    yield Finding("field", f"p is a {field.p.bit_length()}-bit prime; degree {field.degree}")
+    if faults := group_faults(curve):
+        yield Finding("order", "; ".join(faults), sound=False)
+        return
     order = f"{curve.cofactor} × a {n.bit_length()}-bit prime n, which is the generator's order"
-    yield Finding("order", faults or order, not faults)
-    if faults:
-        return
+    yield Finding("order", order)
     yield Finding("trace", f"{field.p**field.degree + 1 - n * curve.cofactor:#x}")
     yield Finding("rho cost", f"2^{rho_bits(n):.1f}")
     yield Finding("embedding degree", _describe_embedding(curve))
@@ -104,8 +116,4 @@ def audit(curve: Curve) -> Iterator[Finding]:
     yield Finding("twist order", hex(curve.twist_order), stated == curve.twist_order)
     twist = small_factors(curve.twist_order)
     yield Finding("twist factors", _describe_factors(twist), _stated_twist_holds(curve, twist))
-    exact, largest = (
-        twist.rest_is_prime,
-        twist.rest >> (0 if twist.rest_is_prime else SEARCHED_BITS),
-    )
-    yield Finding("twist rho cost", f"{'' if exact else 'at most '}2^{rho_bits(largest):.1f}")
+    yield Finding("twist rho cost", _describe_twist_rho(twist))

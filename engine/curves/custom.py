@@ -1,7 +1,8 @@
-"""A user's own curve: read, checked, and stripped of whatever could pass it off as another."""
+"""Reads and checks a user's own curve. It may not take the name or the OID of another curve."""
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -28,11 +29,16 @@ class UnsoundCurveError(BadCurveError):
     """Well-formed parameters that do not describe the group that they claim to."""
 
 
+def _hex_number(value: object) -> int:
+    """Reads hex digits, with any white space among them."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            return int("".join(value.split()), 16)
+    raise ValueError('expected a number in hex, such as "0x1f"')
+
+
 def _number(value: object) -> int:
-    try:
-        number = value if type(value) is int else int("".join(str.split(value)), 16)  # type: ignore[arg-type]
-    except (TypeError, ValueError):
-        raise ValueError('expected a number in hex, such as "0x1f"') from None
+    number = value if type(value) is int else _hex_number(value)  # a bool is not a number here
     if number.bit_length() > MAX_NUMBER_BITS:
         raise ValueError(f"the number has more than {MAX_NUMBER_BITS} bits")
     return number
@@ -89,14 +95,17 @@ class _Entry(BaseModel):
 
 
 def _element(field: Field, name: str, parts: list[int] | None) -> str | list[str]:
+    """Checks a field element, and writes it as the catalogue does."""
     if not parts:
         raise BadCurveError(f"the curve lacks {name}")
     if len(parts) > field.degree:
         raise BadCurveError(f"{name} has two parts, but the field has degree 1")
     if any(abs(part) >= field.p for part in parts):
         raise BadCurveError(f"{name} is not below p")
-    c0, c1 = (hex(part % field.p) for part in [*parts, 0][:2])
-    return c0 if field.degree == 1 else [c0, c1]
+    residues = [hex(part % field.p) for part in parts]
+    if field.degree == 1:
+        return residues[0]
+    return residues if len(residues) == 2 else [*residues, hex(0)]
 
 
 def _described(fault: ErrorDetails) -> str:
@@ -117,6 +126,7 @@ def _described(fault: ErrorDetails) -> str:
 
 
 def _stated_curve(params: object) -> Curve:
+    """Parses the parameters. Their form and the field are checked, but not yet the group."""
     if not isinstance(params, Mapping):
         raise BadCurveError("a curve must be a JSON object")
     try:
@@ -129,22 +139,21 @@ def _stated_curve(params: object) -> Curve:
         raise UnsoundCurveError(fault)
     entry.B = entry.B or [1]
     cofactor = entry.cofactor or max(possible_cofactors(field, entry.order).start, 1)
-    return Curve(
-        {
-            "name": entry.name,
-            "aliases": entry.aliases,
-            **({"oid": entry.oid} if entry.oid else {}),
-            "family": "custom",
-            "model": entry.model.value,
-            "field": {"p": hex(field.p), "degree": field.degree},
-            **{key: _element(field, key, getattr(entry, key)) for key in COEFFICIENTS[entry.model]},
-            "order": hex(entry.order),
-            "cofactor": hex(cofactor),
-            "generator": {
-                key: _element(field, f"generator.{key}", parts) for key, parts in entry.generator
-            },
-        }
-    )
+    stated: dict[str, Any] = {"name": entry.name, "aliases": entry.aliases}
+    if entry.oid:
+        stated["oid"] = entry.oid
+    stated["family"] = "custom"
+    stated["model"] = entry.model.value
+    stated["field"] = {"p": hex(field.p), "degree": field.degree}
+    for letter in COEFFICIENTS[entry.model]:
+        stated[letter] = _element(field, letter, getattr(entry, letter))
+    stated["order"] = hex(entry.order)
+    stated["cofactor"] = hex(cofactor)
+    stated["generator"] = {
+        "x": _element(field, "generator.x", entry.generator.x),
+        "y": _element(field, "generator.y", entry.generator.y),
+    }
+    return Curve(stated)
 
 
 def _group(curve: Curve) -> tuple[object, ...]:
@@ -156,17 +165,22 @@ def _names(curve: Curve) -> set[str]:
 
 
 def checked_curve(params: object) -> Curve:
-    """The catalogue's curve if the name and the numbers are its own; else a checked new one."""
+    """Checks the parameters, and returns them as a curve.
+
+    If both the name and the numbers are those of a curve in the catalogue, it returns that one.
+    """
     curve = _stated_curve(params)
-    twins = [known for known in all_curves() if _group(known) == _group(curve)]
-    for known in twins:
+    same_group = [known for known in all_curves() if _group(known) == _group(curve)]
+    for known in same_group:
         if curve.name.lower() in _names(known):
             return known
     faults = group_faults(curve)
     for known in all_curves():
-        if known not in twins and (taken := _names(curve) & _names(known)):
+        if known in same_group:
+            continue
+        if taken := _names(curve) & _names(known):
             faults.append(f"the name {min(taken)} belongs to {known.name}, whose parameters differ")
-        if known not in twins and curve.oid and curve.oid == known.oid:
+        if curve.oid and curve.oid == known.oid:
             faults.append(f"the oid belongs to {known.name}, whose parameters differ")
     if faults:
         raise UnsoundCurveError(f"the curve {curve.name} is unsound: {'; '.join(faults)}")

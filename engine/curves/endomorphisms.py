@@ -5,16 +5,28 @@ from dataclasses import dataclass
 from itertools import count
 from math import isqrt
 
-from curveproof.engine.curves.fields import Element, Field, Gaussian, conjugate, parts
+from curveproof.engine.curves.fields import Element, Field, Gaussian, conjugate, divide_up, parts
 from curveproof.engine.curves.parameters import Curve, Model, Point
 
 Vector = tuple[int, int]
 Run = Callable[..., list[Point]]  # Engine.run
 
 
+def _divide_to_nearest(numerator: int, denominator: int) -> int:
+    """The nearest integer to the quotient, for a positive denominator. A tie is rounded up."""
+    return (2 * numerator + denominator) // (2 * denominator)
+
+
+def _dot(a: Vector, b: Vector) -> int:
+    return a[0] * b[0] + a[1] * b[1]
+
+
 @dataclass(frozen=True)
 class Lattice:
-    """Pairs (a, b) for which a + b ψ is zero on the points. `offset` is one of them."""
+    """A basis of the pairs (a, b) for which a + b ψ sends every point to the neutral element.
+
+    `offset` is such a pair too. It is added to every decomposition, to make both halves positive.
+    """
 
     first: Vector
     second: Vector
@@ -22,31 +34,40 @@ class Lattice:
 
     @property
     def determinant(self) -> int:
-        """Positive: the basis is given in that order."""
+        """The basis is ordered so that this is positive."""
         return self.first[0] * self.second[1] - self.first[1] * self.second[0]
 
     @property
     def bits(self) -> int:
-        """Of the magnitude of a half, at most."""
-        columns = zip(self.first, self.second, self.offset, strict=True)
-        return max((abs(a) + abs(b) + 1) // 2 + abs(shift) for a, b, shift in columns).bit_length()
+        """The most bits that a half from `decompose` can have, apart from its sign."""
+        largest = 0
+        for a, b, shift in zip(self.first, self.second, self.offset, strict=True):
+            # Rounding is off by at most half of each basis vector.
+            largest = max(largest, divide_up(abs(a) + abs(b), 2) + abs(shift))
+        return largest.bit_length()
 
     def _axes(self) -> list[tuple[Vector, int]]:
         """Each basis vector, with the numerator of (1, 0)'s coordinate on it."""
         return [(self.first, self.second[1]), (self.second, -self.first[1])]
 
     def decompose(self, m: int) -> Vector:
-        """Babai's rounding: (m, 0) + offset, less the lattice vector near (m, 0)."""
+        """Splits m into short halves (a, b) with a + b ψ = m, by Babai's rounding.
+
+        They are (m, 0) + offset, less a lattice vector that is near (m, 0).
+        """
         a, b = m + self.offset[0], self.offset[1]
         for (x, y), share in self._axes():
-            times = (2 * m * share + self.determinant) // (2 * self.determinant)
+            times = _divide_to_nearest(m * share, self.determinant)
             a, b = a - times * x, b - times * y
         return a, b
 
     def to_bytes(self) -> bytes:
-        """As a cp_lattice."""
-        basis = [c if share >= 0 else -c for vector, share in self._axes() for c in vector]
-        rounding = [(abs(share) << 512) // self.determinant for _, share in self._axes()]
+        """Encodes the lattice as curveproof.h's cp_lattice."""
+        basis, rounding = [], []
+        for (x, y), share in self._axes():
+            # The C rounds only positive numbers, so a negative share negates its vector instead.
+            basis += [x, y] if share >= 0 else [-x, -y]
+            rounding.append((abs(share) << 512) // self.determinant)
         return b"".join(
             [
                 *(number.to_bytes(24, signed=True) for number in (*basis, *self.offset)),
@@ -59,7 +80,7 @@ class Lattice:
 
 @dataclass(frozen=True)
 class Endomorphism:
-    """As a cp_endomorphism."""
+    """ψ and its lattice. curveproof.h's cp_endomorphism defines the factors."""
 
     x_factor: Element
     y_factor: Element
@@ -102,7 +123,7 @@ def _root_of_unit(field: Field, unit: Element) -> Element:
 
 
 def _gls_factors(curve: Curve) -> tuple[Element, Element] | None:
-    """Those of an isomorphism from the conjugate curve back to this one, if there is one."""
+    """The factors of x and y in an isomorphism from the conjugate curve to this one, if any."""
     field, a, b = curve.field, curve.a, curve.b
     if not (a and b):
         return None
@@ -123,32 +144,35 @@ def _gls(curve: Curve, run: Run) -> Endomorphism | None:
     p, size = curve.field.p, curve.order * curve.cofactor
     t = isqrt(max(size - (p - 1) ** 2, 0))
     factors = _gls_factors(curve)
-    if not factors or t == 0 or t * t + (p - 1) ** 2 != size or size >> 256:
+    is_twist_of_subfield_curve = t != 0 and t * t + (p - 1) ** 2 == size
+    if not factors or not is_twist_of_subfield_curve or size.bit_length() > 256:
         return None
-    x, y = (
-        conjugate(c) * f % p
-        for c, f in zip(curve.coordinates(curve.generator), factors, strict=True)
-    )
-    image = curve.point(x, y)
+    x_factor, y_factor = factors
+    x, y = curve.coordinates(curve.generator)
+    image = curve.point(conjugate(x) * x_factor % p, conjugate(y) * y_factor % p)
+    # The order gives t up to its sign. The right sign makes [p - 1]G - [t]ψ(G) neutral.
     for trace in (t, -t):
         if run("mul_double", k=[p - 1], l=[-trace % size], p=[image]) == [curve.neutral]:
             return Endomorphism(*factors, Lattice((p - 1, -trace), (trace, p - 1)))
     return None
 
 
-def _cube_root_of_one(modulus: int) -> int:
-    return next(r for g in count(2) if (r := pow(g, modulus // 3, modulus)) != 1)
+def _cube_root_of_one(prime: int) -> int:
+    """A cube root of 1 other than 1, modulo a prime that is 1 mod 3."""
+    roots = (pow(base, (prime - 1) // 3, prime) for base in count(2))
+    return next(root for root in roots if root != 1)
 
 
-def _reduced_basis(first: Vector, second: Vector) -> Lattice:
-    """Lagrange's reduction, which keeps the determinant's sign."""
+def reduced_lattice(n: int, eigenvalue: int) -> Lattice:
+    """A shortest basis of the pairs (a, b) with a + b λ = 0 modulo n, by Gauss's reduction."""
+    long, short = (n, 0), (-eigenvalue % n, 1)
     while True:
-        length = first[0] ** 2 + first[1] ** 2
-        times = (2 * (first[0] * second[0] + first[1] * second[1]) + length) // (2 * length)
-        second = (second[0] - times * first[0], second[1] - times * first[1])
-        if second[0] ** 2 + second[1] ** 2 >= length:
-            return Lattice(first, second)
-        first, second = second, (-first[0], -first[1])
+        times = _divide_to_nearest(_dot(long, short), _dot(short, short))
+        long = long[0] - times * short[0], long[1] - times * short[1]
+        if _dot(long, long) >= _dot(short, short):
+            lattice = Lattice(short, long)
+            return lattice if lattice.determinant > 0 else Lattice(long, short)
+        long, short = short, long
 
 
 def _glv(curve: Curve, run: Run) -> Endomorphism | None:
@@ -159,14 +183,17 @@ def _glv(curve: Curve, run: Run) -> Endomorphism | None:
         return None
     eigenvalue = _cube_root_of_one(n)
     [image] = run("mul", k=[eigenvalue], p=[curve.generator])
-    beta = curve.coordinates(image)[0] * curve.field.power(
-        curve.coordinates(curve.generator)[0], -1
-    )
-    return Endomorphism(beta, 1, _reduced_basis((n, 0), (-eigenvalue, 1)))
+    generator_x, _ = curve.coordinates(curve.generator)
+    image_x, _ = curve.coordinates(image)
+    beta = image_x * curve.field.power(generator_x, -1)
+    return Endomorphism(beta, 1, reduced_lattice(n, eigenvalue))
 
 
 def find_endomorphism(curve: Curve, run: Run) -> Endomorphism | None:
-    """`run` is an engine's for this curve, opened without one."""
+    """The curve's GLV, GLS or CHS endomorphism, if it has one.
+
+    `run` is the `run` of an engine that was opened on this curve without an endomorphism.
+    """
     if curve.field.degree == 1:
         return _glv(curve, run)
     if curve.model is Model.MONTGOMERY:

@@ -42,6 +42,7 @@ Element = int | Gaussian
 
 
 def parts(value: Element) -> tuple[int, int]:
+    """The c0 and c1 of c0 + c1 i. An integer has c1 = 0."""
     return (value, 0) if isinstance(value, int) else (value.c0, value.c1)
 
 
@@ -50,12 +51,19 @@ def conjugate(value: Element) -> Gaussian:
     return Gaussian(c0, -c1)
 
 
+def divide_up(numerator: int, denominator: int) -> int:
+    """The quotient, rounded up."""
+    return (numerator + denominator - 1) // denominator
+
+
 def byte_length(number: int) -> int:
     return (number.bit_length() + 7) // 8
 
 
 @dataclass(frozen=True)
 class Field:
+    """F_p in degree 1. In degree 2, F_p[i] with i² = -1."""
+
     p: int
     degree: int
 
@@ -69,10 +77,12 @@ class Field:
         return self.p.to_bytes(byte_length(self.p))
 
     def to_bytes(self, value: Element) -> bytes:
-        """Without reducing, so that a test can hold a value of p or more."""
+        """Encodes without reducing, so that a test can hold a value of p or more."""
         c0, c1 = parts(value)
         width = len(self._p_bytes)
-        return c0.to_bytes(width) + c1.to_bytes(width) if self.degree == 2 else c0.to_bytes(width)
+        if self.degree == 2:
+            return c0.to_bytes(width) + c1.to_bytes(width)
+        return c0.to_bytes(width)
 
     def from_bytes(self, data: bytes) -> Element:
         if self.degree == 1:
@@ -86,17 +96,24 @@ class Field:
             return pow(value, exponent, self.p)
         result = Gaussian(1, 0)
         for bit in f"{exponent % (self.p**2 - 1):b}":
-            result = result * result * (value if bit == "1" else 1) % self.p
+            result = result * result % self.p
+            if bit == "1":
+                result = result * value % self.p
         return result
 
     def is_square(self, value: Element) -> bool:
+        """Euler's criterion. Zero counts as a square. In F_p², a square's norm is one in F_p."""
         c0, c1 = parts(value)
-        return pow(c0 if self.degree == 1 else c0 * c0 + c1 * c1, self.p // 2, self.p) <= 1
+        norm = c0 if self.degree == 1 else c0 * c0 + c1 * c1
+        return pow(norm, (self.p - 1) // 2, self.p) in (0, 1)
 
     def is_canonical(self, data: bytes) -> bool:
         """Whether every number in a run of elements is below p."""
         limit = self._p_bytes
-        while data < limit:  # equal as far as p goes, but longer, compares as more
-            if not (data := data[len(limit) :]):
+        width = len(limit)
+        # Big-endian numbers of one length compare as their bytes do.
+        while data[:width] < limit:
+            data = data[width:]
+            if not data:
                 return True
         return False

@@ -6,11 +6,11 @@ from typing import Any
 
 from curveproof.engine.curves.fields import Element, Field, Gaussian, byte_length
 
-# A tag, x, then y, as in include/curveproof.h.
+# A tag, x, then y, as in native/include/curveproof.h.
 Point = bytes
 INFINITY, EVEN, ODD, AFFINE, REJECTED = 0x00, 0x02, 0x03, 0x04, 0xFF
 
-PROSE = ("source", "notes")
+PROSE = ("source", "notes")  # keys of an entry that are not parameters
 
 
 class Model(StrEnum):
@@ -21,11 +21,16 @@ class Model(StrEnum):
     MONTGOMERY = "montgomery"
 
 
+# The usual letters of each model's two coefficients, which are their keys in an entry.
 COEFFICIENTS = {Model.WEIERSTRASS: "ab", Model.EDWARDS: "ad", Model.MONTGOMERY: "AB"}
 
 
 def parse_element(value: str | list[str]) -> Element:
-    return int(value, 16) if isinstance(value, str) else Gaussian(*(int(c, 16) for c in value))
+    """Reads a hex number, or in F_p² a pair of them."""
+    if isinstance(value, str):
+        return int(value, 16)
+    c0, c1 = value
+    return Gaussian(int(c0, 16), int(c1, 16))
 
 
 class Curve:

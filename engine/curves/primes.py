@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import gmpy2
 
-SEARCHED_BITS = 32  # smaller factors are found
+SEARCHED_BITS = 32  # factors of up to this many bits are found
 TRIAL_BOUND = 2**12
 RHO_STEPS = 2**20  # misses a factor below 2^32 with a chance of about e^-32
-RHO_STRIDE = 2**8  # steps to a gcd
+RHO_STRIDE = 2**8  # steps between two gcds
 
 
 class Factors(NamedTuple):
@@ -26,7 +26,7 @@ def is_prime(number: int) -> bool:
 
 
 def _divisor(number: int, shift: int = 1) -> int | None:
-    """Pollard's rho with Brent's cycle finding, on a composite."""
+    """Finds a proper divisor of a composite, by Pollard's rho with Brent's cycle finding."""
     modulus = gmpy2.mpz(number)
     x = anchor = gmpy2.mpz(2)
     for stride in range(1, RHO_STEPS // RHO_STRIDE + 1):
@@ -36,9 +36,12 @@ def _divisor(number: int, shift: int = 1) -> int | None:
             gaps.append(x - anchor)
             product = product * gaps[-1] % modulus
         if gmpy2.gcd(product, modulus) > 1:
-            found = next(d for gap in gaps if (d := int(gmpy2.gcd(gap, modulus))) > 1)
-            return found if found < number else _divisor(number, shift + 1)
-        if stride.bit_count() == 1:
+            divisors = (int(gmpy2.gcd(gap, modulus)) for gap in gaps)
+            found = next(divisor for divisor in divisors if divisor > 1)
+            if found == number:  # every factor's cycle closed at once: try another sequence
+                return _divisor(number, shift + 1)
+            return found
+        if stride.bit_count() == 1:  # a power of two
             anchor = x
     return None
 

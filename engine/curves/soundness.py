@@ -4,16 +4,17 @@ from itertools import compress
 from math import isqrt
 
 from curveproof.engine.arithmetic import Engine
-from curveproof.engine.curves.fields import Field, Gaussian
+from curveproof.engine.curves.fields import Field, Gaussian, divide_up
 from curveproof.engine.curves.parameters import COEFFICIENTS, EVEN, REJECTED, Curve, Model, Point
 from curveproof.engine.curves.primes import is_prime
 
 MAX_BITS = {1: 576, 2: 256}  # of p, by degree
-MAX_COFACTORS = 64  # that Hasse's bound may leave to choose from
-WITNESS_TRIES = 64
+MAX_COFACTORS = 64  # if Hasse's bound allows more than this many, the stated one is not checked
+WITNESS_TRIES = 64  # coordinates to try for a point that rules out a cofactor
 
 
 def field_fault(field: Field) -> str | None:
+    """Why the engine cannot work in this field, or None if it can."""
     if field.p.bit_length() > (limit := MAX_BITS[field.degree]):
         return f"p has {field.p.bit_length()} bits; the limit in degree {field.degree} is {limit}"
     if not is_prime(field.p):
@@ -26,10 +27,12 @@ def field_fault(field: Field) -> str | None:
 
 
 def possible_cofactors(field: Field, order: int) -> range:
-    """Those that put the number of points within Hasse's bound."""
+    """The cofactors that put the number of points within Hasse's bound."""
     size = field.p**field.degree
     spread = isqrt(4 * size)
-    return range(-((spread - size - 1) // order), (size + 1 + spread) // order + 1)
+    fewest_points = size + 1 - spread
+    most_points = size + 1 + spread
+    return range(divide_up(fewest_points, order), most_points // order + 1)
 
 
 def singularity(curve: Curve) -> str | None:
@@ -43,6 +46,7 @@ def singularity(curve: Curve) -> str | None:
 
 
 def _killed(engine: Engine, point: Point, scalars: list[int]) -> list[bool]:
+    """For each scalar k, whether [k]point is the neutral element."""
     routine = "ladder" if engine.curve.model is Model.MONTGOMERY else "mul"
     multiples = engine.run(routine, k=scalars, p=[point] * len(scalars))
     return [multiple == engine.curve.neutral for multiple in multiples]
@@ -50,7 +54,8 @@ def _killed(engine: Engine, point: Point, scalars: list[int]) -> list[bool]:
 
 def _generator_fault(curve: Curve) -> str | None:
     engine = Engine(curve)
-    if engine.run("decode", p=[curve.generator])[0][0] == REJECTED:
+    [decoded] = engine.run("decode", p=[curve.generator])
+    if decoded[0] == REJECTED:
         coefficients = " and ".join(COEFFICIENTS[curve.model])
         return f"the generator is not on the curve that p, {coefficients} define"
     if curve.generator == curve.neutral:
@@ -64,16 +69,21 @@ def _hasse_fault(curve: Curve) -> str | None:
     allowed = possible_cofactors(curve.field, curve.order)
     if not allowed:
         return "no cofactor puts the order within Hasse's bound"
-    if allowed[MAX_COFACTORS:]:
+    if allowed.stop - allowed.start > MAX_COFACTORS:  # len() overflows on a huge range
         return "the order is too small beside the field for the cofactor to be confirmed"
     if curve.cofactor not in allowed:
-        span = f"{allowed[0]:#x} to {allowed[-1]:#x}" if allowed[1:] else f"only {allowed[0]:#x}"
+        span = (
+            f"{allowed[0]:#x} to {allowed[-1]:#x}" if len(allowed) > 1 else f"only {allowed[0]:#x}"
+        )
         return f"the cofactor is outside Hasse's bound, which allows {span}"
     return None
 
 
 def _cofactor_fault(curve: Curve) -> str | None:
-    """Where Hasse's bound leaves several, a point that h n does not kill rules that h out."""
+    """Confirms the stated cofactor, by ruling out the others that Hasse's bound allows.
+
+    A cofactor h is ruled out by any point of the curve that h n does not kill.
+    """
     left, engine = list(possible_cofactors(curve.field, curve.order)), Engine(curve)
     for step in range(min(WITNESS_TRIES, curve.field.p)):
         if left == [curve.cofactor]:
@@ -81,18 +91,30 @@ def _cofactor_fault(curve: Curve) -> str | None:
         u = step if curve.field.degree == 1 else Gaussian(step, 1)
         [point] = engine.run("decode", p=[curve.point(u, u, EVEN)])
         if point[0] != REJECTED:
-            left = list(compress(left, _killed(engine, point, [h * curve.order for h in left])))
+            killed = _killed(engine, point, [h * curve.order for h in left])
+            left = list(compress(left, killed))
         if curve.cofactor not in left:
             return "the cofactor is wrong: the curve has a point that h n does not kill"
     return "the cofactor cannot be confirmed: another one kills the same points"
 
 
 def group_faults(curve: Curve) -> list[str]:
-    """For a curve over a sound field. With none, the curve has exactly h n points."""
-    openable = curve.order > 1 and (curve.order * curve.cofactor).bit_length() <= MAX_BITS[1] + 1
-    faults = [
-        None if curve.order > 2 and is_prime(curve.order) else "the order is not an odd prime",
-        _hasse_fault(curve),
-        singularity(curve) or (_generator_fault(curve) if openable else None),
-    ]
-    return list(filter(None, faults if any(faults) else [_cofactor_fault(curve)]))
+    """Lists what is wrong with the group. If nothing is, the curve has exactly h n points.
+
+    The field must have passed `field_fault`.
+    """
+    faults = []
+    if curve.order <= 2 or not is_prime(curve.order):
+        faults.append("the order is not an odd prime")
+    if fault := _hasse_fault(curve):
+        faults.append(fault)
+    points = curve.order * curve.cofactor
+    engine_takes_it = curve.order > 1 and points.bit_length() <= MAX_BITS[1] + 1
+    fault = singularity(curve)
+    if not fault and engine_takes_it:
+        fault = _generator_fault(curve)
+    if fault:
+        faults.append(fault)
+    if not faults and (fault := _cofactor_fault(curve)):
+        faults.append(fault)
+    return faults

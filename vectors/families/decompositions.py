@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from itertools import product
 
 from curveproof.engine.curves import Curve, Model
-from curveproof.engine.curves.endomorphisms import Lattice, chs_lattice
+from curveproof.engine.curves.endomorphisms import Lattice, chs_lattice, reduced_lattice
 from curveproof.engine.curves.fields import Field, parts
 from curveproof.vectors.families import family
 from curveproof.vectors.operations.curve_sets import is_chs
 from curveproof.vectors.search.algebra import quadratic_roots
 from curveproof.vectors.search.context import SearchContext
-from curveproof.vectors.search.lattices import reduced_lattice
 from curveproof.vectors.search.patterns import ones
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.targets import Target

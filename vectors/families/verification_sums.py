@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from curveproof.engine.curves.endomorphisms import reduced_lattice
 from curveproof.vectors.families import family
 from curveproof.vectors.families.decompositions import eigenvalues
 from curveproof.vectors.families.double_multiplication import GAP, relation_target, small_relations
 from curveproof.vectors.search import forging
 from curveproof.vectors.search.context import SearchContext, first
-from curveproof.vectors.search.lattices import reduced_lattice
 from curveproof.vectors.search.patterns import ones
 from curveproof.vectors.search.probes import Kind, Message, Probe, Signed
 from curveproof.vectors.search.targets import Target

@@ -145,6 +145,7 @@ def points_with(ctx: SearchContext, searches: Iterable[Search]) -> list[Point | 
     """For each search, the first value's point: in the subgroup, unless the cofactor is very large.
 
     The searches advance in step, so that the engine tests their candidates in batches.
+    They need no scheduler like that of the judges, as each only repeats one request.
     """
     curve, answers = ctx.curve, ctx.cache.answers
     tested = curve.cofactor > 1 and reaches_subgroup(curve)

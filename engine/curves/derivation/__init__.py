@@ -1,1 +1,1 @@
-"""BCLN's rigid choice of primes and curves, run again."""
+"""Repeats BCLN's deterministic search for primes and curves, to confirm the published ones."""

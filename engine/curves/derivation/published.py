@@ -20,10 +20,14 @@ def published_choice(curve: Curve) -> Choice:
         )
 
     def signed(value: Element) -> int:
-        return (parts(value)[0] + curve.field.p // 2) % curve.field.p - curve.field.p // 2
+        """The residue that is nearest to zero."""
+        p = curve.field.p
+        residue = parts(value)[0] % p
+        return residue - p if residue > p // 2 else residue
 
     if curve.model is Model.WEIERSTRASS:
         return Choice("weierstrass", signed(curve.b))
-    return Choice(
-        "montgomery", signed(curve.a if curve.model is Model.MONTGOMERY else -4 * curve.b - 2)
-    )
+    if curve.model is Model.MONTGOMERY:
+        return Choice("montgomery", signed(curve.a))
+    # The paper derives an Edwards curve from a Montgomery one, by d = -(A + 2) / 4.
+    return Choice("montgomery", signed(-4 * curve.b - 2))

@@ -22,7 +22,8 @@ class Candidate(NamedTuple):
     trace: int | None = None
 
 
-def _prime_orders(p: int, points: int, cofactor: int) -> str | None:
+def _order_fault(p: int, points: int, cofactor: int) -> str | None:
+    """None if both the curve and its twist have the cofactor times a prime as their order."""
     if points == 0:
         return "a small factor divides the curve's order or its twist's"
     wanted = "prime" if cofactor == 1 else f"{cofactor} times a prime"
@@ -37,7 +38,7 @@ def judge_weierstrass(p: int, b: int, count: PointCounter) -> Candidate:
     if (b * b - 4) % p == 0:
         return Candidate(b, "the curve is singular")
     points = count(0, -3, b, 1)
-    if rejection := _prime_orders(p, points, 1):
+    if rejection := _order_fault(p, points, 1):
         return Candidate(b, rejection)
     trace = p + 1 - points
     if abs(trace) <= 1:
@@ -53,7 +54,7 @@ def judge_montgomery(p: int, size: int, count: PointCounter) -> Candidate:
     if any(pow(square, p // 2, p) != 1 for square in (-a - 2, a - 2)):
         return Candidate(a, "8 divides the curve's order or its twist's")  # Lemma 3
     points = count(a, 1, 0, 4)
-    if rejection := _prime_orders(p, points, 4):
+    if rejection := _order_fault(p, points, 4):
         return Candidate(a, rejection)
     order, trace = points // 4, p + 1 - points
     if (index := (order - 1) // embedding_degree(p, order).most) > LARGEST_EMBEDDING_INDEX:
@@ -73,7 +74,10 @@ class Search(BaseModel):
     def starting(cls, p: int, form: Form, start: int = 1) -> "Search":
         if p % 4 != 3 or p < 7 or not is_prime(p):
             raise CurveproofError("the search needs a prime above 3 that is 3 mod 4")
-        first = max(start, 1) if form == "weierstrass" else max(start + (2 - start) % 4, 6)
+        first = max(start, 1)
+        if form == "montgomery":
+            # A is 2 mod 4, so that (A + 2) / 4 is a small integer. A = -2 is singular.
+            first = max(start + (2 - start) % 4, 6)
         return cls(p=p, form=form, first=first, next=first)
 
     @property
@@ -82,7 +86,7 @@ class Search(BaseModel):
 
     @property
     def is_whole(self) -> bool:
-        """Whether it began with the paper's first candidate, so that a find is the least."""
+        """Whether it began with the paper's first candidate, so that what it finds is the least."""
         return self.first == self.starting(self.p, self.form).first
 
     def resumed_from(self, path: Path) -> "Search":
@@ -102,7 +106,10 @@ class Search(BaseModel):
         draft.replace(path)
 
     def candidates(self, count: PointCounter, last: int) -> Iterator[Candidate]:
-        """Up to the size `last`, or to the first that is chosen. `next` stays on that one."""
+        """Judges candidates up to the size `last`, and stops at the first that is accepted.
+
+        `next` stays on that one, so that a resumed search finds it again.
+        """
         judge = judge_weierstrass if self.form == "weierstrass" else judge_montgomery
         while self.next <= last:
             candidate = judge(self.p, self.next, count)
