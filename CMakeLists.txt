@@ -12,14 +12,21 @@ set(CMAKE_C_FLAGS_RELEASE "-O2")
 add_compile_options($<$<COMPILE_LANGUAGE:C>:-Wall$<SEMICOLON>-Wextra$<SEMICOLON>-Wshadow>)
 include_directories(engine/native engine/native/include)
 
+option(CURVEPROOF_CHECKING "Assert aliasing and bounds. For tests: it is not constant-time." OFF)
+if(CURVEPROOF_CHECKING)
+  # The tracer runs the formulas on symbols, which have no bounds.
+  add_compile_definitions($<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,trace>>:CP_CHECKING>)
+endif()
+
 if(SKBUILD)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.SABIModule)
 else()
   find_package(Python REQUIRED COMPONENTS Interpreter)
 endif()
 
-file(GLOB field_sources CONFIGURE_DEPENDS engine/native/field/*.c engine/native/scalars/*.c)
-add_library(curveproof STATIC engine/native/curve.c engine/native/tables.c ${field_sources})
+file(GLOB arithmetic CONFIGURE_DEPENDS engine/native/field/*.c engine/native/scalars/*.c)
+add_library(curveproof STATIC ${arithmetic}
+  engine/native/curve.c engine/native/open.c engine/native/run.c engine/native/tables.c)
 find_package(Threads REQUIRED)
 target_link_libraries(curveproof PUBLIC Threads::Threads)
 

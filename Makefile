@@ -4,13 +4,20 @@ ENGINE := CMakeLists.txt engine/curves/catalogue.json \
 	$(shell find engine -name '*.[ch]' -o -path 'engine/codegen/*.py')
 C_FILES := $(shell find engine conformance tests -name '*.[ch]')
 TIDY := clang-tidy --quiet
-TIDY_FLAGS := -std=c11 -Iengine/native -Iengine/native/include -DCP_HAVE_ADX
+CLANG ?= clang
+CLANG_CHECK = $(CLANG) -fsyntax-only -Wall -Wextra -Wshadow -Werror
+C_FLAGS := -std=c11 -Iengine/native -Iengine/native/include -DCP_HAVE_ADX
+ONE_LANE_SOURCES := $(filter-out engine/native/lanes/% %/trace.c,$(filter engine/%.c,$(C_FILES)))
+ONE_LANE_FLAGS = $(C_FLAGS) -DCP_LIMBS=4 \
+	-isystem "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
+EIGHT_LANE_FLAGS := $(C_FLAGS) -DCP_LIMBS=5 -DCP_LANES -mavx512f -mavx512dq
 # Extra arguments, as in `make test ARGS="-k ladder"` or `make serve ARGS="--port 9000"`.
 ARGS ?=
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: install serve test test-slow test-thorough docker-test lint format clean
+.PHONY: install serve test test-slow test-thorough docker-test format clean
+.PHONY: lint lint-python lint-c lint-clang
 
 install: .venv/test-tools
 
@@ -29,17 +36,26 @@ test-thorough: install
 docker-test: install
 	$(BIN)/pytest -m docker $(ARGS)
 
-lint: install .venv/linters build/links
+# The parts are independent, so `make -j lint` runs them side by side.
+lint: lint-python lint-c
+
+lint-python: install .venv/linters build/links
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PYTHONPATH=build/links $(BIN)/lint-imports --no-cache
+
+lint-c: .venv/tools
 	clang-format --dry-run --Werror $(C_FILES)
-	$(TIDY) $(filter-out engine/native/lanes/% %/trace.c,$(filter engine/%.c,$(C_FILES))) \
-		-- $(TIDY_FLAGS) -DCP_LIMBS=4 \
-		-isystem "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
-	$(TIDY) engine/native/lanes/routines.c -- $(TIDY_FLAGS) -DCP_LIMBS=5 -DCP_LANES -mavx512f -mavx512dq
-	$(TIDY) engine/native/trace.c -- $(TIDY_FLAGS)
+	$(TIDY) $(ONE_LANE_SOURCES) -- $(ONE_LANE_FLAGS)
+	$(TIDY) engine/native/lanes/routines.c -- $(EIGHT_LANE_FLAGS)
+	$(TIDY) engine/native/trace.c -- $(C_FLAGS)
+
+# The warnings of another compiler, as in `make lint-clang CLANG=clang-23`. Nothing is built.
+lint-clang: .venv/tools
+	$(CLANG_CHECK) $(ONE_LANE_SOURCES) $(ONE_LANE_FLAGS)
+	$(CLANG_CHECK) engine/native/lanes/routines.c $(EIGHT_LANE_FLAGS) -Wno-unused-function
+	$(CLANG_CHECK) engine/native/trace.c $(C_FLAGS) -Wno-unused-function
 
 format: .venv/linters
 	$(BIN)/ruff format .

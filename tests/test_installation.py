@@ -34,7 +34,9 @@ def test_installing(source, tmp_path):
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     programs = tmp_path / "venv/bin"
     pip = (sys.executable, "-m", "pip", "--python", programs / "python")
-    run(*pip, "install", "--no-compile", target, cwd=tmp_path)
+    # What matters here is that no file is missing, and the optimiser takes most of a build's time.
+    unoptimised = "--config-settings=cmake.build-type=None"
+    run(*pip, "install", "--no-compile", unoptimised, target, cwd=tmp_path)
 
     def installed(*args):
         return run(programs / "curveproof", *args, cwd=tmp_path)

@@ -8,6 +8,7 @@
 
 static const char CAPSULE[] = "curveproof.curve";
 
+/* Raises ValueError. */
 static PyObject *refuse(const char *why) {
     PyErr_SetString(PyExc_ValueError, why);
     return NULL;
@@ -84,6 +85,7 @@ static PyObject *algorithm(PyObject *Py_UNUSED(module), PyObject *args) {
                          PyBool_FromLong(found->constant_time), (int)found->domain);
 }
 
+/* Whether an operand is absent, or is exactly `count` values of `size` bytes. */
 static bool holds(cp_number operand, size_t count, size_t size) {
     return operand.size == 0 || (operand.size % size == 0 && operand.size / size == count);
 }
@@ -127,6 +129,7 @@ static PyObject *kernel(PyObject *Py_UNUSED(module), PyObject *args) {
                           &right)) {
         return NULL;
     }
+    /* The operands' size says which kernels are meant: the curve's field, F_p, or eight lanes. */
     const field *f = left.size == curve->f.limbs * sizeof(limb) ? &curve->f : &curve->prime_field;
     const bool in_lanes = f->lanes && left.size == 8 * f->lanes->limbs * sizeof(limb);
     const field_kernels *op = in_lanes ? &f->lanes->op : &f->op;

@@ -1,3 +1,4 @@
+/* Wraps each field operation in a counter, and then includes the formulas, which call those. */
 #undef CP_LIMBS
 #define CP_LIMBS CP_MAX_LIMBS /* the kernels know their own size, so this serves every field */
 #define CP_COUNTING
@@ -5,9 +6,9 @@
 #include "counting.h"
 #include "formulas/element.h"
 
-static _Thread_local size_t tally[COUNTED_KINDS];
+static _Thread_local size_t thread_counts[COUNTED_KINDS];
 
-#define COUNT(step) (tally[COUNTED_##step]++)
+#define COUNT(step) (thread_counts[COUNTED_##step]++)
 
 #define UNARY(name, counts)                                                                        \
     static void counted_##name(const cp_curve *c, fe *r, const fe *a) {                            \
@@ -30,8 +31,13 @@ UNARY(triple_half, COUNT(HALF); COUNT(SUM))
 UNARY(invert, COUNT(INVERSE))
 
 static void counted_scale(const cp_curve *c, fe *r, const fe *a, const coefficient *by) {
-    const bool by_b = by == &c->b || by == &c->b3;
-    tally[by == &c->a ? COUNTED_BY_A : by_b ? COUNTED_BY_B : COUNTED_BY_OTHER]++;
+    if (by == &c->a) {
+        COUNT(BY_A);
+    } else if (by == &c->b || by == &c->b3) {
+        COUNT(BY_B);
+    } else {
+        COUNT(BY_OTHER);
+    }
     fe_scale(c, r, a, by);
 }
 
@@ -48,7 +54,7 @@ static void counted_scale(const cp_curve *c, fe *r, const fe *a, const coefficie
 #include "formulas/algorithms.h"
 #include "formulas/batch.h"
 
-/* No formula branches on its operands, so zeros will do. */
+/* Operands for counting a single formula. None branches on its operands, so zeros will do. */
 typedef struct {
     point p, q;
     wide running, entry;
@@ -95,6 +101,6 @@ const formulas cp_counted_algorithms = {ENTRIES, sizeof ENTRIES / sizeof ENTRIES
 const formulas cp_counted_formulas = {PROBES, sizeof PROBES / sizeof PROBES[0], run_probe};
 
 void cp_take_counts(size_t counts[COUNTED_KINDS]) {
-    memcpy(counts, tally, sizeof tally);
-    memset(tally, 0, sizeof tally);
+    memcpy(counts, thread_counts, sizeof thread_counts);
+    memset(thread_counts, 0, sizeof thread_counts);
 }

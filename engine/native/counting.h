@@ -24,7 +24,7 @@ typedef enum {
 /* To put in a curve's `formulas`: every algorithm, or single formulas as the routine "formula". */
 extern const formulas cp_counted_algorithms, cp_counted_formulas;
 
-/* This thread's counts since it last asked. */
+/* Copies out this thread's counts, and sets them to zero. */
 void cp_take_counts(size_t counts[COUNTED_KINDS]);
 
 #endif

@@ -3,8 +3,9 @@
 #define CP_CURVE_H
 
 #include "fused.h"
-#include "scalars/recodings.h"
+#include "scalars/recoder.h"
 
+/* A constant of the curve, in each form that a product with it can use. */
 typedef struct {
     limb value[CP_MAX_LIMBS];
     limb lanes[LANE_LIMBS]; /* as the eight-lane kernels hold it */
@@ -13,16 +14,16 @@ typedef struct {
 
 #define COEFFICIENT_LARGE INT64_MAX
 
-/* Call this once c->value is set. */
+/* Derives c->small and c->lanes from c->value, which is an element of f in the held form. */
 void cp_coefficient_finish(coefficient *c, const field *f);
 
-/* Below this, a table of odd multiples can reach n. */
+/* With a smaller order n, a table of odd multiples could contain the neutral element. */
 enum { SMALLEST_WINDOWED_ORDER_BITS = 8 };
 
-/* BCLN Algorithm 7's parameters. */
+/* BCLN Algorithm 7's parameters: v tables for a comb of w rows and d = e v columns. */
 typedef struct {
     size_t w, v, e, d;
-    bool suits;
+    bool usable; /* false if the order is too small for the comb */
 } comb_shape;
 
 /* Rows 0 to `top` of `points` entries: row i holds the odd multiples of 2^(width i) G. */
@@ -53,17 +54,18 @@ struct cp_curve {
     struct {
         bool exists;
         coefficient x_factor, y_factor;
-        lattice zeros;
-    } psi;
+        lattice zeros;          /* the pairs (a, b) with a + b psi = 0 */
+    } psi;                      /* the endomorphism */
     fused_steps fused;          /* these have a and b built in */
-    const fused_steps *tunings; /* that `fused` was chosen from, or NULL */
+    const fused_steps *tunings; /* the same steps in every tuning, or NULL */
     const struct formulas *formulas;
 };
 
 struct point; /* both are in formulas/routine.h: their size depends on the limb count */
 struct operands;
 
-/* Computes one case into r's x, y and z. Returns a mask: whether the operands were on the curve. */
+/* Computes one case into r's x, y and z. r starts as zero, and does not overlap `in`.
+ * Returns a mask: whether the operands were on the curve and in the algorithm's domain. */
 typedef limb routine(const cp_curve *c, struct point *r, const struct operands *in);
 
 typedef struct {
@@ -86,6 +88,7 @@ typedef struct {
     size_t stride, count;
 } spread;
 
+/* A table that is read in constant time. */
 typedef struct {
     const void *first;
     size_t stride, count; /* in bytes; of entries */

@@ -5,7 +5,8 @@
 
 #include "field/field.h"
 
-/* The formula's own pointer arguments, which do not overlap, and its masks. */
+/* Takes the formula's own pointer arguments, which do not overlap, and its masks. Elements are
+ * within the bound of the held form, before and after. */
 typedef void fused_step(void *first, const void *second, const void *third, limb first_mask,
                         limb second_mask);
 
@@ -50,12 +51,23 @@ typedef struct {
 extern const fused_curve cp_fused_curves[];
 extern const size_t cp_fused_curve_count;
 
-/* A formula starts with `if (RAN_FUSED(...)) return;`. */
+/* Runs the fused step if the curve has one, and says whether it did. A formula starts with
+ * `if (RAN_FUSED(...)) return;`, or with RAN_MASKED if it takes masks. */
 #define RAN_FUSED(c, step, first, second, third) RAN_MASKED(c, step, first, second, third, 0, 0)
 #if defined(CP_LANES) || defined(CP_COUNTING)
 #define RAN_MASKED(c, step, ...) false
 #else
-#define RAN_MASKED(c, step, ...) ((c)->fused.step && ((c)->fused.step(__VA_ARGS__), true))
+#define RAN_MASKED(c, step, ...) run_if_present((c)->fused.step, __VA_ARGS__)
+
+static inline bool run_if_present(fused_step *step, void *first, const void *second,
+                                  const void *third, limb first_mask, limb second_mask) {
+    if (!step) {
+        return false;
+    }
+    CHECK(first != second && first != third);
+    step(first, second, third, first_mask, second_mask);
+    return true;
+}
 #endif
 
 #endif

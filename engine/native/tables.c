@@ -7,7 +7,7 @@ static size_t comb_points(const cp_curve *c) {
     return c->comb.v << (c->comb.w - 1);
 }
 
-/* Algorithm 7, line 2, modulo n. */
+/* The multiple of G, modulo n, that is the comb's entry `index`: BCLN Algorithm 7, line 2. */
 static void comb_scalar(const cp_curve *c, integer *r, size_t index) {
     const size_t rows = c->comb.w - 1, shift = c->comb.e * (index >> rows);
     uint8_t bytes[INTEGER_BYTES];
@@ -21,19 +21,35 @@ static void comb_scalar(const cp_curve *c, integer *r, size_t index) {
     cp_integer_reduce(r, (cp_number){bytes, size}, &c->order);
 }
 
-bool cp_tables_open(cp_curve *c) {
-    const bool edwards = c->model == CP_EDWARDS; /* BCLN section 5's choices */
-    const size_t w = edwards ? 5 : 6, v = edwards ? 4 : 3;
-    const size_t e = (c->order_bits + w * v - 1) / (w * v);
-    c->comb = (comb_shape){w, v, e, e * v, .suits = c->order_bits >= SMALLEST_WINDOWED_ORDER_BITS};
-    /* On a toy curve an entry can be a multiple of n, which has no affine form. */
-    for (size_t i = 0; c->comb.suits && c->order_bits <= w * w * v && i < comb_points(c); i++) {
+/* On a toy curve an entry can be a multiple of n, which has no affine form. */
+static bool comb_has_neutral_entry(const cp_curve *c) {
+    if (c->order_bits > c->comb.w * c->comb.w * c->comb.v) {
+        return false; /* every entry's scalar is then below n */
+    }
+    for (size_t i = 0; i < comb_points(c); i++) {
         integer k;
         comb_scalar(c, &k, i);
-        c->comb.suits = !cp_integer_is_zero(&k);
+        if (cp_integer_is_zero(&k)) {
+            return true;
+        }
     }
+    return false;
+}
+
+bool cp_tables_open(cp_curve *c) {
+    const bool edwards = c->model == CP_EDWARDS;
+    const size_t w = edwards ? 5 : 6; /* w and v are BCLN section 5's choices */
+    const size_t v = edwards ? 4 : 3;
+    const size_t e = (c->order_bits + w * v - 1) / (w * v);
+    c->comb = (comb_shape){.w = w, .v = v, .e = e, .d = e * v};
+    CHECK(comb_points(c) <= COMB_POINTS);
+    c->comb.usable = c->order_bits >= SMALLEST_WINDOWED_ORDER_BITS && !comb_has_neutral_entry(c);
+
     const unsigned width = !edwards && c->f.limbs <= 4 ? 6 : 5;
-    c->rows = (row_shape){width, (c->order_bits - 1) / width, 1U << (width - 1), edwards ? 3 : 2};
+    c->rows = (row_shape){.width = width,
+                          .top = (c->order_bits - 1) / width,
+                          .points = 1U << (width - 1),
+                          .coordinates = edwards ? 3 : 2};
     c->tables = calloc(1, sizeof *c->tables);
     return c->tables && pthread_mutex_init(&c->tables->lock, NULL) == 0;
 }
@@ -45,6 +61,7 @@ void cp_tables_close(cp_curve *c) {
     free(c->tables);
 }
 
+/* Turns an affine record into a table entry. For a = -1 that is (y + x, y - x, 2 x y). */
 static void store_record(const cp_curve *c, stored_point *r, const uint8_t *record) {
     const field *f = &c->f;
     limb *x = r->x.value, *y = r->y.value, *t = r->t.value;
@@ -59,6 +76,7 @@ static void store_record(const cp_curve *c, stored_point *r, const uint8_t *reco
     }
 }
 
+/* record = [k] G, by an algorithm that needs no table. */
 static void base_multiple(const cp_curve *c, uint8_t *record, const integer *k) {
     const size_t bits = cp_integer_bits_var(k);
     uint8_t bytes[INTEGER_BYTES];
@@ -82,7 +100,7 @@ bool cp_tables_build(const cp_curve *c) {
         integer k = {0};
         integer_put_bit(&k, c->comb.w * c->comb.d, 1);
         store_multiple(c, &tables->carry, &k);
-        for (size_t i = 0; c->comb.suits && i < comb_points(c); i++) {
+        for (size_t i = 0; c->comb.usable && i < comb_points(c); i++) {
             comb_scalar(c, &k, i);
             store_multiple(c, &tables->comb[i], &k);
         }
@@ -95,6 +113,7 @@ bool cp_tables_build(const cp_curve *c) {
     return true;
 }
 
+/* Stores one point twice: as one lane holds it, and as eight lanes do. */
 static void store_in_rows(const cp_curve *c, size_t index, const uint8_t *record) {
     const stored_rows *rows = c->tables->rows;
     stored_point point = {0};
@@ -113,10 +132,13 @@ static void store_in_rows(const cp_curve *c, size_t index, const uint8_t *record
     }
 }
 
-/* Column by column, each a batch of additions. `records` has room for three columns. */
+/* Fills the rows column by column, so that each column is one batch of additions.
+ * `records` has room for three columns. */
 static void fill_rows(const cp_curve *c, uint8_t *records) {
     const size_t count = c->rows.top + 1, size = cp_point_size(c);
-    uint8_t *column = records, *next = column + count * size, *twice = next + count * size;
+    uint8_t *column = records;
+    uint8_t *next = column + count * size;
+    uint8_t *twice = next + count * size; /* the first column, doubled */
     const uint8_t step = (uint8_t)(1U << c->rows.width);
     base_multiple(c, column, &(integer){{1}});
     for (size_t row = 1; row < count; row++) {

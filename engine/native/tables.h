@@ -12,7 +12,7 @@ enum {
     GENERATOR_NAF_POINTS = 1 << (GENERATOR_NAF_WIDTH - 2)
 };
 
-/* An affine point, as formulas/dedicated.h holds a table entry. */
+/* An affine point, as formulas/wide.h describes a table entry. */
 typedef struct {
     coefficient x, y, t;
 } stored_point;
@@ -32,11 +32,12 @@ typedef struct generator_tables {
     stored_rows rows[2]; /* for one lane, and for eight */
 } generator_tables;
 
-/* Sets c->comb and c->rows, and makes room for the tables. */
+/* Sets c->comb and c->rows, and makes room for the tables. Returns false if memory ran out. */
 bool cp_tables_open(cp_curve *c);
 void cp_tables_close(cp_curve *c);
 
-/* Safe to call from several threads, and cheap after the first time. */
+/* The first builds `comb`, `carry` and `odd`, and the second `rows`. They return false if memory
+ * ran out. They are safe to call from several threads, and cheap after the first time. */
 bool cp_tables_build(const cp_curve *c);
 bool cp_tables_build_rows(const cp_curve *c);
 

@@ -10,7 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void note(const char *kernel, limb *r, limb a, limb b) {
+/* Prints one operation, and gives its result the next name. */
+static void print_operation(const char *kernel, limb *r, limb a, limb b) {
     static limb next = 100;
     printf("%s %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", kernel, next, a, b);
     *r = next++;
@@ -18,7 +19,8 @@ static void note(const char *kernel, limb *r, limb a, limb b) {
 
 /* A mask is its number among the step's masks. */
 #define fe_move_if(r, a, chosen)                                                                   \
-    note((chosen) == 1 ? "choose_1" : "choose_2", (r)->limbs, (r)->limbs[0], (a)->limbs[0])
+    print_operation((chosen) == 1 ? "choose_1" : "choose_2", (r)->limbs, (r)->limbs[0],            \
+                    (a)->limbs[0])
 #define fe_is_zero(c, a)                                                                           \
     ((void)(c), (void)(a), abort(), (mask)0) /* no step that is traced gets there */
 
@@ -29,12 +31,12 @@ static void note(const char *kernel, limb *r, limb a, limb b) {
 #define BINARY(kernel)                                                                             \
     static void kernel(limb *r, const limb *a, const limb *b, const field *f) {                    \
         (void)f;                                                                                   \
-        note(#kernel, r, *a, *b);                                                                  \
+        print_operation(#kernel, r, *a, *b);                                                       \
     }
 #define UNARY(kernel)                                                                              \
     static void kernel(limb *r, const limb *a, const field *f) {                                   \
         (void)f;                                                                                   \
-        note(#kernel, r, *a, *a);                                                                  \
+        print_operation(#kernel, r, *a, *a);                                                       \
     }
 
 BINARY(mul)
@@ -46,7 +48,7 @@ UNARY(half)
 UNARY(triple_half)
 
 static void mul_word(limb *r, const limb *a, limb b) {
-    note("mul_word", r, *a, b);
+    print_operation("mul_word", r, *a, b);
 }
 
 enum { ARGUMENTS = 3, ELEMENTS = 6 };
@@ -71,6 +73,7 @@ static void begin(const char *step) {
     }
 }
 
+/* Prints which result each changed element of the arguments now holds. */
 static void end(void) {
     for (size_t i = 0; i < ARGUMENTS; i++) {
         for (size_t j = 0; j < ELEMENTS; j++) {

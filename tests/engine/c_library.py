@@ -12,6 +12,7 @@ from curveproof.engine.curves.fields import byte_length
 from tests.support import ROOT
 
 TOOLS = Path(sys.executable).parent
+SHIPPED = ROOT / "build/engine"  # where `make install` built the library that Python loads
 
 
 def run(*command, **options):
@@ -35,8 +36,14 @@ def build(folder, *definitions, compiler="cc", flags=()):
     run(TOOLS / "cmake", "--build", folder)
     run(TOOLS / "cmake", "--install", folder, "--prefix", folder / "installed")
     paths = [f"-I{folder}/installed/include", f"-L{folder}/installed/lib"]
-    source, program = Path(__file__).with_name("replay.c"), folder / "replay"
-    run(compiler, *flags, *paths, source, "-lcurveproof", "-pthread", "-o", program)
+    return link("replay.c", folder, *flags, *paths, compiler=compiler)
+
+
+def link(source, folder, *flags, compiler="cc"):
+    """Compiles a program of this folder, or one given by its whole path, against the library."""
+    source = Path(__file__).parent / source
+    program = folder / source.stem
+    run(compiler, *flags, source, "-lcurveproof", "-pthread", "-o", program)
     return program
 
 

@@ -1,6 +1,7 @@
-"""The plain C library: its example, constant time, the sanitizers, and another processor."""
+"""The plain C library: its example, constant time, the checking build, and another processor."""
 
 import re
+import signal
 import subprocess
 
 import pytest
@@ -8,14 +9,18 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from curveproof.engine.arithmetic import Engine, available_backends
 from curveproof.engine.catalogue import all_curves, find_curve
-from tests.engine.c_library import Script, build, run
-from tests.support import needs
+from tests.engine.c_library import SHIPPED, Script, build, link, run
+from tests.support import ROOT, needs
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("c-library")]
+pytestmark = pytest.mark.slow
+# These tests run in one worker, so that the checking build is made once.
+ON_CHECKING_BUILD = pytest.mark.xdist_group("checking-build")
 
 # The cheaper checks are the stricter ones: they can only add alarms.
 VALGRIND = ["valgrind", "-q", "--error-exitcode=9", "--expensive-definedness-checks=no"]
 VALGRIND_BACKENDS = available_backends()[:2]  # it cannot run AVX-512
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+NATIVE = ROOT / "engine/native"
 
 
 def algorithms(curve):
@@ -39,24 +44,33 @@ def each_kind():
 
 @pytest.fixture(scope="module")
 def replay(tmp_path_factory):
-    """With the release's own compiler options: what is checked is what ships."""
-    return build(tmp_path_factory.mktemp("release"), flags=["-DWITH_VALGRIND", "-g1"])
+    """Linked against the very library that is in the Python package."""
+    paths = [f"-I{NATIVE}/include", f"-L{SHIPPED}"]
+    return link("replay.c", tmp_path_factory.mktemp("shipped"), "-DWITH_VALGRIND", *paths)
 
 
-@needs("valgrind")
-def test_the_example_prints_the_shared_point(replay):
+@pytest.fixture(scope="module")
+def checking(tmp_path_factory):
+    """replay.c on the checking build, under the sanitizers. The library is installed beside it."""
+    settings = ["CMAKE_BUILD_TYPE=None", "CURVEPROOF_CHECKING=ON"]
+    return build(tmp_path_factory.mktemp("checking"), *settings, flags=[*SANITIZERS, "-Og"])
+
+
+@ON_CHECKING_BUILD
+def test_the_example_prints_the_shared_point(checking):
     first = 0xC88F01F510D9AC3F70A292DAA2316DE544E9AAB8AFE84049C62A9C57862D1433
     second = 0xC6EF9C5D78AE012A011164ACB397CE2088685D8F06BF9BE0B283AB46476BEE53
     product = first * second % find_curve("P-256").order
     shared = ec.derive_private_key(product, ec.SECP256R1()).public_key().public_numbers()
-    assert run(replay.with_name("ecdh")).split() == [f"{shared.x:064x}", f"{shared.y:064x}"]
-    installed = (replay.parent / "installed/include").iterdir()
+    assert run(checking.with_name("ecdh")).split() == [f"{shared.x:064x}", f"{shared.y:064x}"]
+    installed = (checking.parent / "installed/include").iterdir()
     assert [header.name for header in installed] == ["curveproof.h"]
 
 
-@needs("valgrind", "g++")
-def test_a_cpp_caller_compiles_and_links(replay, tmp_path):
-    source, program = tmp_path / "caller.cpp", tmp_path / "caller"
+@needs("g++")
+@ON_CHECKING_BUILD
+def test_a_cpp_caller_compiles_and_links(checking, tmp_path):
+    source = tmp_path / "caller.cpp"
     source.write_text("""
         #include <curveproof.h>
         int main() {
@@ -65,11 +79,10 @@ def test_a_cpp_caller_compiles_and_links(replay, tmp_path):
             return cp_curve_open(&curve, &params, CP_BACKEND_AUTO) == CP_BAD_FIELD ? 0 : 1;
         }
     """)
-    installed = replay.parent / "installed"
+    installed = checking.parent / "installed"
     strict = ["-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
     paths = [f"-I{installed}/include", f"-L{installed}/lib"]
-    run("g++", *strict, *paths, source, "-lcurveproof", "-pthread", "-o", program)
-    run(program)
+    run(link(source, tmp_path, *strict, *SANITIZERS, *paths, compiler="g++"))
 
 
 @needs("valgrind")
@@ -131,11 +144,10 @@ def test_the_scan_finds_a_leak(lines):
     assert list(leaks(lines)) == lines[-1:]
 
 
-@needs("valgrind")
 @pytest.mark.skipif("adx" not in available_backends(), reason="needs mulx and adx")
 @pytest.mark.parametrize("marker", ["_lanes_", "_plain_", "_dual_", "_intel_"])
-def test_kernels_that_valgrind_may_not_run_are_straight_lines(replay, marker):
-    assembly = next(replay.parent.rglob("kernels.S")).read_text()
+def test_kernels_that_valgrind_may_not_run_are_straight_lines(marker):
+    assembly = (SHIPPED / "kernels.S").read_text()
     bodies = re.findall(rf"^cp_\w+{marker}\w+:\n((?:    .+\n)+)", assembly, re.MULTILINE)
     assert bodies
     assert [line for body in bodies for line in leaks(body.splitlines())] == []
@@ -152,11 +164,40 @@ def every_algorithm(curves, backend, count):
     return script
 
 
-def test_the_sanitizers_find_nothing(tmp_path, each_kind):
-    flags = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-Og"]
-    program = build(tmp_path, "CMAKE_BUILD_TYPE=None", flags=flags)
-    for backend in available_backends():
-        every_algorithm(each_kind, backend, 2 if backend == "portable" else 9).check(program)
+@pytest.mark.parametrize("backend", available_backends())
+@ON_CHECKING_BUILD
+def test_no_assertion_fails_and_the_sanitizers_find_nothing(checking, each_kind, backend):
+    every_algorithm(each_kind, backend, 2 if backend == "portable" else 9).check(checking)
+
+
+@pytest.fixture(scope="module")
+def misuse(checking):
+    paths = [f"-I{NATIVE}", f"-I{NATIVE}/include", f"-L{checking.parent}"]
+    return link("misuse.c", checking.parent, "-DCP_CHECKING", *SANITIZERS, *paths)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "assertion"),
+    [
+        ("output-overlaps-point", "overlaps_no_operand(curve, batch, out)"),
+        ("scalar-too-long", "scalars_fit_var(batch, batch->k)"),
+        ("element-is-p", "is_valid_operand_var(c, r, b)"),
+        ("result-overlaps-in-part", "is_valid_operand_var(c, r, a)"),
+        ("mask-is-one", "is_mask_var(chosen)"),
+        ("index-past-table", "index < table.count"),
+        ("modulus-is-zero", "modulus_bits > 0"),
+    ],
+)
+@ON_CHECKING_BUILD
+def test_the_checking_build_stops_a_call_that_breaks_a_declaration(misuse, mistake, assertion):
+    done = subprocess.run([misuse, mistake], capture_output=True, text=True)
+    assert done.returncode == -signal.SIGABRT
+    assert assertion in done.stderr
+
+
+@ON_CHECKING_BUILD
+def test_the_same_calls_pass_without_the_mistake(misuse):
+    assert run(misuse, "none") == "done\n"
 
 
 @needs("aarch64-linux-gnu-gcc", "qemu-aarch64")

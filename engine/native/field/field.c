@@ -1,5 +1,9 @@
-/* Setting a field up, and moving elements in and out of the form in which it holds them. */
 #include "field/field.h"
+#include "field/inverse.h"
+#include "field/merged.h"
+#include "field/portable.h"
+#include "field/powers.h"
+#include "field/quadratic.h"
 
 #include <string.h>
 
@@ -7,7 +11,6 @@
 #include <cpuid.h>
 #endif
 
-static const limb ZERO[CP_MAX_LIMBS] = {0};
 static const limb ONE[CP_MAX_LIMBS] = {1};
 
 cp_backend cp_best_backend(void) {
@@ -24,6 +27,7 @@ cp_backend cp_best_backend(void) {
     return CP_BACKEND_PORTABLE;
 }
 
+/* The assembly for this prime, or NULL if the build has none. */
 static const generated_field *generated_for(const limb *p) {
 #ifdef CP_HAVE_ADX
     for (size_t i = 0; i < cp_generated_field_count; i++) {
@@ -36,12 +40,7 @@ static const generated_field *generated_for(const limb *p) {
     return NULL;
 }
 
-static void read_limbs(limb *r, const uint8_t *bytes, size_t size) {
-    for (size_t i = 0; 8 * i < size; i++) {
-        r[i] = big_endian_limb(bytes, size, i);
-    }
-}
-
+/* r = a R mod p, by doubling. */
 static void multiply_by_r(limb *r, const limb *a, const field *f) {
     memcpy(r, a, sizeof ONE);
     for (size_t i = 0; i < 64 * f->limbs; i++) {
@@ -49,15 +48,23 @@ static void multiply_by_r(limb *r, const limb *a, const field *f) {
     }
 }
 
+static bool is_usable_modulus(cp_number p) {
+    if (p.size == 0 || p.size > CP_MAX_LIMBS * sizeof(limb) || p.bytes[0] == 0) {
+        return false;
+    }
+    const bool is_odd = p.bytes[p.size - 1] % 2 == 1;
+    const bool is_above_three = p.size > 1 || p.bytes[0] > 3;
+    return is_odd && is_above_three;
+}
+
 bool cp_field_init(field *f, cp_number p, cp_backend backend) {
-    if (p.size == 0 || p.size > sizeof f->p || p.bytes[0] == 0 || p.bytes[p.size - 1] % 2 == 0 ||
-        (p.size == 1 && p.bytes[0] < 5)) {
+    if (!is_usable_modulus(p)) {
         return false;
     }
     *f = (field){.size = p.size, .limbs = (p.size + 7) / 8};
-    read_limbs(f->p, p.bytes, p.size);
+    read_big_endian(f->p, p.bytes, p.size);
 
-    /* Newton's iteration doubles the number of right bits, from three. */
+    /* 1 / p mod 2^64 by Newton's iteration. p itself has three right bits; a step doubles them. */
     limb inverse = f->p[0];
     for (int i = 0; i < 5; i++) {
         inverse *= 2 - f->p[0] * inverse;
@@ -85,6 +92,7 @@ bool cp_field_init(field *f, cp_number p, cp_backend backend) {
 }
 
 bool cp_field_init_quadratic(field *f, const field *base) {
+    CHECK(f != base && !base->base);
     *f = (field){
         .op = *base->quadratic, .base = base, .limbs = 2 * base->limbs, .size = 2 * base->size};
     cp_field_supply_merged(f);
@@ -92,67 +100,18 @@ bool cp_field_init_quadratic(field *f, const field *base) {
     return f->limbs <= CP_MAX_LIMBS && base->two_adicity == 1;
 }
 
-void cp_field_from_number(limb *r, const limb *number, const field *f) {
-    f->op.mul(r, number, f->montgomery_form ? f->into : ONE, f);
-}
-
-void cp_field_load(limb *r, const uint8_t *bytes, const field *f) {
-    const field *g = f->base ? f->base : f;
-    for (size_t part = 0; part * g->limbs < f->limbs; part++) {
-        limb number[CP_MAX_LIMBS] = {0};
-        read_limbs(number, bytes + part * g->size, g->size);
-        cp_field_from_number(r + part * g->limbs, number, g);
+void cp_field_invert(limb *r, const limb *a, const field *f) {
+    CHECK(cp_field_in_bounds_var(a, f));
+    CHECK(same_or_disjoint(r, a, f->limbs * sizeof *a));
+    if (f->base) {
+        cp_quadratic_invert(r, a, f);
+    } else {
+        cp_prime_invert(r, a, f);
     }
 }
 
-void cp_field_residue(limb *r, const limb *a, const field *f) {
-    const field *g = f->base ? f->base : f;
-    for (size_t start = 0; start < f->limbs; start += g->limbs) {
-        if (g->montgomery_form) {
-            g->op.mul(r + start, a + start, ONE, g);
-        } else if (g->products_below_2p) {
-            g->op.mul(r + start, a + start, ONE, g);
-            cp_portable_kernels.add(r + start, r + start, ZERO, g); /* takes p off if it can */
-        } else {
-            cp_portable_kernels.mul(r + start, a + start, g->out_of, g);
-        }
-    }
-}
-
-void cp_field_store(uint8_t *bytes, const limb *a, const field *f) {
-    const field *g = f->base ? f->base : f;
-    limb residue[CP_MAX_LIMBS] = {0};
-    cp_field_residue(residue, a, f);
-    for (size_t part = 0; part * g->limbs < f->limbs; part++) {
-        const limb *number = residue + part * g->limbs;
-        for (size_t i = 0; i < g->limbs; i++) {
-            put_big_endian_limb(bytes + part * g->size, g->size, i, number[i]);
-        }
-    }
-}
-
-limb cp_field_is_zero(const limb *a, const field *f) {
-    limb residue[CP_MAX_LIMBS] = {0};
-    limb any = 0;
-    if (!(f->base ? f->base : f)->montgomery_form) { /* which has one way only to write zero */
-        cp_field_residue(residue, a, f);
-        a = residue;
-    }
-    for (size_t i = 0; i < f->limbs; i++) {
-        any |= a[i];
-    }
-    return opaque(((any | (0 - any)) >> 63) - 1);
-}
-
-void cp_field_to_lanes(limb *r, const limb *a, const field *f) {
-    limb number[CP_MAX_LIMBS] = {0};
-    repack(number, f->limbs, 64, f->lanes->one, LANE_LIMBS, LANE_RADIX);
-    cp_field_from_number(number, number, f);
-    f->op.mul(number, number, a, f);
-    cp_field_residue(number, number, f);
-    repack(r, LANE_LIMBS, LANE_RADIX, number, f->limbs, 64);
-}
-
-void cp_field_negate(limb *r, const limb *a, const field *f) {
-    f->op.sub(r, ZERO, a, f);
+bool cp_field_sqrt_var(limb *r, const limb *a, const field *f) {
+    CHECK(cp_field_in_bounds_var(a, f));
+    CHECK(same_or_disjoint(r, a, f->limbs * sizeof *a));
+    return f->base ? cp_quadratic_sqrt_var(r, a, f) : cp_prime_sqrt_var(r, a, f);
 }

@@ -1,10 +1,10 @@
 /* Constant-time inversion by Bernstein and Yang's divsteps, starting from delta = 1/2.
  *
  * (f, g) starts as (p, a) and ends as (+-1, 0). Throughout, f = d a and g = e a (mod p). */
-#include "field/field.h"
+#include "field/inverse.h"
 
 enum {
-    THIRD = 20,        /* divsteps that fit one word, with their matrix */
+    THIRD = 20,        /* so many divsteps fit in one word together with their matrix */
     RADIX = 3 * THIRD, /* divsteps in a round, and bits in a digit */
     MAX_DIGITS = (64 * CP_MAX_LIMBS + 8) / RADIX + 1
 };
@@ -18,15 +18,19 @@ typedef struct {
     int64_t u, v, q, r;
 } matrix;
 
-/* Takes the signed 21-bit field at the bottom of `packed` off it. */
+/* Removes the lowest 21 bits from `packed`, and returns them as a signed number. */
 static inline int64_t take_field(int64_t *packed) {
     int64_t value = (int64_t)((limb)*packed << 43) >> 43;
     *packed = (*packed - value) >> 21;
     return value;
 }
 
-/* `zeta` is -delta - 1/2. An odd g loses f if delta > 0, and then becomes the next f; or gains f.
- * Conditional moves take a third less time than masks, but C cannot be trusted to keep them. */
+/* One divstep, where `zeta` stands for -delta - 1/2:
+ *   g even:               (f, g) becomes (f, g / 2)
+ *   g odd and delta > 0:  (f, g) becomes (g, (g - f) / 2)
+ *   g odd otherwise:      (f, g) becomes (f, (g + f) / 2)
+ * Conditional moves take a third less time than masks. They are written in assembly, because a
+ * compiler is free to turn a conditional move into a branch. */
 static inline void divstep(int64_t *zeta, int64_t *f, int64_t *g) {
     int64_t z = *zeta, old_f = *f, sum;
 #ifdef CP_HAVE_ADX
@@ -42,16 +46,19 @@ static inline void divstep(int64_t *zeta, int64_t *f, int64_t *g) {
     *f = old_f;
     *zeta = z;
 #else
-    int64_t positive = (int64_t)opaque((limb)(z >> 63)), odd = (int64_t)opaque(0 - (*g & 1));
-    sum = *g + (((old_f ^ positive) - positive) & odd);
+    const int64_t positive = (int64_t)opaque((limb)(z >> 63)); /* a mask: whether delta > 0 */
+    const int64_t odd = (int64_t)opaque(0 - (*g & 1));
+    const int64_t signed_f = (old_f ^ positive) - positive; /* -f if delta > 0, else f */
+    sum = *g + (signed_f & odd);
     *f ^= (old_f ^ *g) & positive & odd;
     *zeta = (z ^ (positive & odd)) - 1;
 #endif
     *g = sum >> 1;
 }
 
-/* Each word holds the low bits of f or g and, above them, its row of the
- * matrix, negated so that the identity's 2^20 fits a field. */
+/* Takes THIRD divsteps on the low bits of f and g, and returns their matrix.
+ * One word holds the low bits of f and, above them, f's row of the matrix; another does so for g.
+ * The rows are negated, because 21 signed bits can hold -2^20 but not 2^20. */
 static inline matrix third_of_round(int64_t *zeta, limb f_low, limb g_low) {
     const limb low = (1U << THIRD) - 1;
     int64_t f = (int64_t)(f_low & low) - (INT64_C(1) << 41);
@@ -68,6 +75,7 @@ static inline matrix third_of_round(int64_t *zeta, limb f_low, limb g_low) {
     return (matrix){-u, -f, -q, -g};
 }
 
+/* Takes RADIX divsteps on the lowest digits of f and g, and returns their matrix. */
 static matrix round_of_divsteps(int64_t *zeta, limb f, limb g) {
     matrix all = {1, 0, 0, 1};
     for (int third = 0; third < 3; third++) {
@@ -104,6 +112,11 @@ transform(int64_t *x, int64_t *y, matrix m, size_t digits, const int64_t *p, lim
     y[digits - 1] = (int64_t)next_y;
 }
 
+/* -1 for a negative digit, and otherwise 1. */
+static inline int64_t sign_of(int64_t digit) {
+    return (int64_t)opaque((limb)(digit >> 63)) | 1;
+}
+
 /* x = sign x + times p. */
 static inline void combine(int64_t *x, int64_t sign, int64_t times, const int64_t *p,
                            size_t digits) {
@@ -136,21 +149,20 @@ __attribute__((always_inline)) static inline void invert(limb *r, const limb *a,
     }
 
     /* Each of at most 23 rounds added less than p to |d|, so halving steps bring it to [0, p). */
-    int64_t sign = f[digits - 1] >> 63 | 1;
-    combine(d, sign, 0, p, digits);
+    combine(d, sign_of(f[digits - 1]), 0, p, digits);
     for (int64_t times = 16; times > 0; times /= 2) {
-        combine(d, 1, -times * ((int64_t)opaque((limb)(d[digits - 1] >> 63)) | 1), p, digits);
+        combine(d, 1, -times * sign_of(d[digits - 1]), p, digits);
     }
-    combine(d, 1, (int64_t)((limb)d[digits - 1] >> 63), p, digits);
+    const int64_t is_negative = (int64_t)((limb)d[digits - 1] >> 63);
+    combine(d, 1, is_negative, p, digits);
     repack(number, prime->limbs, 64, (limb *)d, digits, RADIX);
     cp_field_from_number(r, number, prime);
 }
 
-void cp_field_invert(limb *r, const limb *a, const field *f) {
+void cp_prime_invert(limb *r, const limb *a, const field *f) {
+    CHECK(!f->base);
     const size_t digits = (8 * f->size + 8) / RADIX + 1;
-    if (f->base) {
-        cp_quadratic_invert(r, a, f);
-    } else if (digits == 5) { /* about 256 bits, with the loops unrolled */
+    if (digits == 5) { /* about 256 bits, with the loops unrolled */
         invert(r, a, f, 5);
     } else {
         invert(r, a, f, digits);

@@ -1,7 +1,6 @@
-/* Halving and LG's merged operations, for fields that have no kernel for them. */
-#include "field/field.h"
+#include "field/merged.h"
 
-/* Adds p to an odd value. That suits both held forms, and keeps either one's bound. */
+/* r = a / 2. An odd a is first made even by adding p, which keeps either held form's bound. */
 static void half(limb *r, const limb *a, const field *f) {
     if (f->base) {
         f->base->op.half(r, a, f->base);

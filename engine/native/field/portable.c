@@ -1,5 +1,4 @@
-/* Montgomery arithmetic for any odd modulus, in plain C. Results are below p. */
-#include "field/field.h"
+#include "field/portable.h"
 
 /* r = t mod p, for t + carry R < 2p. */
 static void subtract_once(limb *r, const limb *t, limb carry, const field *f) {

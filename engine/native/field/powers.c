@@ -1,5 +1,4 @@
-/* Square roots, by exponentiation. */
-#include "field/field.h"
+#include "field/powers.h"
 
 #include <string.h>
 
@@ -20,18 +19,19 @@ static unsigned bit_at(const limb *number, size_t position) {
 /* r = a^(exponent >> shift), by a sliding window. The exponent is public. */
 static void power(limb *r, const limb *a, const limb *exponent, size_t shift, const field *f) {
     enum { WIDTH = 5 };
-    limb odd[1 << (WIDTH - 1)][CP_MAX_LIMBS];
+    limb odd[1 << (WIDTH - 1)][CP_MAX_LIMBS]; /* a, a^3, a^5, ... */
     copy(odd[0], a, f);
     f->op.sqr(r, a, f);
     for (size_t i = 1; i < 1 << (WIDTH - 1); i++) {
         f->op.mul(odd[i], odd[i - 1], r, f);
     }
     copy(r, f->one, f);
-    size_t left = 64 * f->limbs;
+    size_t left = 64 * f->limbs; /* the bits below this position are still to be read */
     while (left > shift && !bit_at(exponent, left - 1)) {
         left--;
     }
     while (left > shift) {
+        /* The next window is one zero bit, or up to WIDTH bits that start and end with a one. */
         size_t end = left - 1;
         if (bit_at(exponent, end)) {
             end = left > shift + WIDTH ? left - WIDTH : shift;
@@ -81,10 +81,8 @@ bool cp_field_find_root_of_unity_var(field *f) {
 }
 
 /* Tonelli-Shanks. Throughout, root^2 = a error, and each round lowers the order of error. */
-bool cp_field_sqrt_var(limb *r, const limb *a, const field *f) {
-    if (f->base) {
-        return cp_quadratic_sqrt_var(r, a, f);
-    }
+bool cp_prime_sqrt_var(limb *r, const limb *a, const field *f) {
+    CHECK(!f->base);
     if (cp_field_is_zero(a, f)) {
         copy(r, a, f);
         return true;

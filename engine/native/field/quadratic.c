@@ -1,5 +1,6 @@
-/* F_p[i] with i^2 = -1, on the kernels of F_p. An element is c0's limbs, then c1's. */
-#include "field/field.h"
+#include "field/quadratic.h"
+#include "field/inverse.h"
+#include "field/powers.h"
 
 #include <string.h>
 
@@ -44,6 +45,7 @@ static void subtract(limb *r, const limb *a, const limb *b, const field *f) {
 const field_kernels cp_quadratic_kernels = {
     .mul = multiply, .sqr = square, .add = add, .sub = subtract};
 
+/* r = c0^2 + c1^2, in the prime field g. */
 static void norm(limb *r, const limb *a, const field *g) {
     limb t[CP_MAX_LIMBS];
     g->op.sqr(t, a + g->limbs, g);
@@ -55,7 +57,7 @@ void cp_quadratic_invert(limb *r, const limb *a, const field *f) {
     const field *g = f->base;
     limb scale[CP_MAX_LIMBS];
     norm(scale, a, g);
-    cp_field_invert(scale, scale, g);
+    cp_prime_invert(scale, scale, g);
     g->op.mul(r, a, scale, g);
     cp_field_negate(scale, scale, g);
     g->op.mul(r + g->limbs, a + g->limbs, scale, g);
@@ -66,7 +68,7 @@ bool cp_quadratic_sqrt_var(limb *r, const limb *a, const field *f) {
     const field *g = f->base;
     limb m[CP_MAX_LIMBS], t[CP_MAX_LIMBS], sum[CP_MAX_LIMBS], divisor[CP_MAX_LIMBS] = {0};
     norm(m, a, g);
-    if (!cp_field_sqrt_var(m, m, g)) {
+    if (!cp_prime_sqrt_var(m, m, g)) {
         return false;
     }
     memcpy(sum, a, f->limbs * sizeof(limb));
@@ -75,10 +77,10 @@ bool cp_quadratic_sqrt_var(limb *r, const limb *a, const field *f) {
         g->op.sub(sum, a, m, g);
     }
     g->op.add(t, sum, sum, g);
-    if (!cp_field_sqrt_var(divisor, t, g)) {
+    if (!cp_prime_sqrt_var(divisor, t, g)) {
         cp_field_negate(t, t, g);
         memset(divisor, 0, sizeof divisor);
-        cp_field_sqrt_var(divisor + g->limbs, t, g);
+        cp_prime_sqrt_var(divisor + g->limbs, t, g);
     }
     cp_quadratic_invert(divisor, divisor, f);
     multiply(r, sum, divisor, f);

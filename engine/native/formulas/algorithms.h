@@ -11,6 +11,7 @@
 #include "formulas/conversions.h"
 #include "formulas/through_weierstrass.h"
 #include "formulas/wnaf_var.h"
+#include "scalars/halves.h"
 
 /* The last arguments are the members `applies` and `compute`, then any others by name. */
 #define CONSTANT(routine, name, operands, domain, ...)                                             \

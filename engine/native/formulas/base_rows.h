@@ -6,15 +6,18 @@
 #include "formulas/dedicated.h"
 #include "formulas/fixed_window.h"
 
+/* r = the signed entry for k's digit in this row. */
 static void row_lookup(const cp_curve *c, wide *r, const scalar *k, size_t row) {
     const row_shape *shape = &c->rows;
-    const stored_rows *stored = &c->tables->rows[LANES > 1];
+    const stored_rows *stored = &c->tables->rows[LANES == 1 ? 0 : 1];
     const odd_digit digit = digit_of_width(k, row * shape->width, row == shape->top, shape->width);
     const size_t stride = shape->coordinates * stored->element_limbs;
     const limb *first = stored->limbs + row * shape->points * stride;
+    /* One scan reads all the coordinates if they are stored as far apart as r holds them. */
     const size_t together = stored->element_limbs == CP_LIMBS ? shape->coordinates : 1;
-    for (size_t i = 0; i < shape->coordinates; i += together, first += stored->element_limbs) {
-        const table_view view = {first, stride * sizeof(limb), shape->points};
+    for (size_t i = 0; i < shape->coordinates; i += together) {
+        const table_view view = {first + i * stored->element_limbs, stride * sizeof(limb),
+                                 shape->points};
         fe_select_shared(c, (fe *)r + i, together, view, digit.index);
     }
     if (is_edwards(c)) {
@@ -23,8 +26,9 @@ static void row_lookup(const cp_curve *c, wide *r, const scalar *k, size_t row) 
     entry_negate_if(c, r, digit.negative);
 }
 
-/* Before row i the running multiple is odd and smaller than 2^(w i), which no entry is. Below the
- * top row the two sizes add up to less than n, so the dedicated addition meets no exception. */
+/* The dedicated addition fails if its operands are equal or opposite. Before row i the running
+ * multiple is odd and smaller than 2^(w i), while every entry of that row is a multiple of 2^(w i).
+ * Below the top row their magnitudes add up to less than n, so they differ modulo n too. */
 static mask mul_base_rows(const cp_curve *c, point *r, const operands *in) {
     wide sum, entries[2] = {0};
     fe_one(c, &entries[0].z);

@@ -20,12 +20,13 @@ static void read_record(const cp_curve *c, record *r, const uint8_t *bytes, spre
 
 static void read_operands(const cp_curve *c, operands *in, const cp_batch *batch, size_t first) {
     const spread at = records_from(c, batch, first);
-    const size_t bits = batch->scalar_bits, scalars = first * ((bits + 7) / 8);
+    const size_t bits = batch->scalar_bits;
+    const size_t scalar_offset = first * ((bits + 7) / 8);
     if (batch->k) {
-        scalar_load(&in->k, batch->k + scalars, bits, at.count);
+        scalar_load(&in->k, batch->k + scalar_offset, bits, at.count);
     }
     if (batch->l) {
-        scalar_load(&in->l, batch->l + scalars, bits, at.count);
+        scalar_load(&in->l, batch->l + scalar_offset, bits, at.count);
     }
     if (batch->p) {
         read_record(c, &in->p, batch->p + first * at.stride, at);
@@ -41,8 +42,9 @@ static void write_record(const cp_curve *c, uint8_t *bytes, spread at, const rec
     fe_store(c, bytes + 1 + c->f.size, at, &r->y);
 }
 
-/* Makes `p` safe to invert: a result with no coordinates becomes (0, 0). Returns its tag. */
-static word settle(const cp_curve *c, point *p, mask accepted) {
+/* Returns the tag of a result. One with no affine form becomes (0, 0), so that z can be inverted.
+ */
+static word prepare_for_inversion(const cp_curve *c, point *p, mask accepted) {
     point origin = {0};
     fe_one(c, &origin.z);
     mask affine = accepted & ~fe_is_zero(c, &p->z);
@@ -50,8 +52,11 @@ static word settle(const cp_curve *c, point *p, mask accepted) {
     return (affine & CP_TAG_AFFINE) | (~accepted & CP_TAG_REJECTED);
 }
 
+/* Computes `count` <= CHUNK groups, and makes them affine with one inversion (Montgomery's trick).
+ */
 static void run_chunk(const cp_curve *c, formula *compute, const cp_batch *batch, size_t first,
                       size_t count, uint8_t *out) {
+    CHECK(count <= CHUNK);
     operands in = {0};
     point results[CHUNK];
     word tags[CHUNK];
@@ -60,7 +65,8 @@ static void run_chunk(const cp_curve *c, formula *compute, const cp_batch *batch
     for (size_t i = 0; i < count; i++) {
         read_operands(c, &in, batch, first + i * LANES);
         results[i] = (point){0};
-        tags[i] = settle(c, &results[i], compute(c, &results[i], &in));
+        const mask accepted = compute(c, &results[i], &in);
+        tags[i] = prepare_for_inversion(c, &results[i], accepted);
         before[i] = product;
         fe_mul(c, &product, &product, &results[i].z);
     }

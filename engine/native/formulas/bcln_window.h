@@ -7,13 +7,15 @@
 #include "formulas/group.h"
 #include "formulas/odd_digits.h"
 
-/* The last is not in the paper, and is for Weierstrass curves: one inversion saves three products
- * in each merged step. */
+/* MERGED does a window's last doubling and its addition as one step (Algorithm 11).
+ * MERGED_AFFINE is not in the paper, and is for Weierstrass curves: it makes the table affine, and
+ * that one inversion saves three products in each merged step. */
 typedef enum { UNMERGED, MERGED, MERGED_AFFINE } window_style;
 
 static void entry_lookup(const cp_curve *c, wide *r, const wide *table, odd_digit digit,
                          bool affine) {
-    SELECT_ENTRY(c, r, affine ? 2 : is_edwards(c) ? 4 : 5, table, digit);
+    const size_t projective_coordinates = is_edwards(c) ? 4 : 5;
+    SELECT_ENTRY(c, r, affine ? 2 : projective_coordinates, table, digit);
     entry_negate_if(c, r, digit.negative);
 }
 
@@ -23,7 +25,11 @@ static void bcln_window(const cp_curve *c, wide *p, const scalar *k, window_styl
     const bool affine = style == MERGED_AFFINE;
     wide table[WINDOW_POINTS], entry = {0};
     fe_one(c, &entry.z);
-    (affine ? affine_table : wide_table)(c, table, WINDOW_POINTS, p);
+    if (affine) {
+        affine_table(c, table, WINDOW_POINTS, p);
+    } else {
+        wide_table(c, table, WINDOW_POINTS, p);
+    }
     size_t position = top_digit_position(k->bits);
     entry_lookup(c, &entry, table, window_digit(k, position, true), affine);
     wide_from_entry(c, p, &entry, affine);
@@ -35,19 +41,23 @@ static void bcln_window(const cp_curve *c, wide *p, const scalar *k, window_styl
             wide_double_add(c, p, &entry, affine);
         } else {
             wide_double(c, p, WINDOW_STEP);
-            (position > 0 ? wide_add_dedicated : wide_add_safely)(c, p, &entry, affine);
+            if (position > 0) {
+                wide_add_dedicated(c, p, &entry, affine);
+            } else {
+                wide_add_safely(c, p, &entry, affine);
+            }
         }
     }
 }
 
-/* Lines 1 and 20. */
+/* Line 20 undoes the negation that made k odd. Line 1 rejects a k outside [1, n). */
 static mask bcln_finish(const cp_curve *c, point *r, const wide *p, const operands *in) {
     wide_to_point(c, r, p);
     group_negate_if(c, r, mask_of(scalar_bits(&in->l, FLAG_NEGATED, 1)));
     return unless_failed(c, r, mask_of(scalar_bits(&in->l, FLAG_VALID, 1)));
 }
 
-/* Algorithms 2 and 3, then the window. */
+/* Validates the point and clears its cofactor (Algorithms 2 and 3), then multiplies. */
 static mask bcln_multiply(const cp_curve *c, point *r, const operands *in, window_style style) {
     wide p;
     const mask accepted = wide_from_record(c, &p, &in->p);
@@ -69,7 +79,8 @@ static mask mul_bcln_affine(const cp_curve *c, point *r, const operands *in) {
     return bcln_multiply(c, r, in, MERGED_AFFINE);
 }
 
-/* The slides, after Hamburg: from a = 1 to a = -1 for its faster formulas, and back by the dual.
+/* Hamburg's method, as in BCLN's slides: an isogeny moves the point from a = 1 to a = -1, whose
+ * formulas are faster, and the dual isogeny moves the product back.
  * The two isogenies multiply by 4, and the first has the points of order 4 as its kernel. */
 static mask mul_cleared_isogeny(const cp_curve *c, point *r, const operands *in) {
     cp_curve twisted = *c;

@@ -6,7 +6,7 @@
 
 #include "formulas/djb.h"
 
-/* The result is [times] point, plus the other term. */
+/* One of the two terms [times] point, whose sum a chain keeps constant. */
 typedef struct {
     double_limb times;
     x_point point;
@@ -46,20 +46,25 @@ static void chain_ladder_var(const cp_curve *c, x_point *p, double_limb times) {
     }
     x_point pair[2] = {*p, *p};
     x_double(c, &pair[1]);
-    while (bit /= 2) {
-        const bool set = (times & bit) != 0;
-        chain_double_add(c, &pair[set], &pair[!set], p);
+    for (bit /= 2; bit > 0; bit /= 2) {
+        if (times & bit) {
+            chain_double_add(c, &pair[1], &pair[0], p);
+        } else {
+            chain_double_add(c, &pair[0], &pair[1], p);
+        }
     }
     *p = pair[0];
 }
 
-/* Brings two positive multiples down to their greatest common divisor. */
+/* r = the sum of two terms with positive multiples. Each step makes one multiple smaller and keeps
+ * the sum, until both are equal. `difference` is that of the terms' two points. */
 static void chain_var(const cp_curve *c, x_point *r, chain_term terms[2], x_point difference,
                       bool prac) {
     while (terms[0].times != terms[1].times) {
         const bool second_larger = terms[1].times > terms[0].times;
-        chain_term *large = &terms[second_larger], *small = &terms[!second_larger];
-        if (prac && (large->times - 1) / 4 < small->times) {
+        chain_term *large = second_larger ? &terms[1] : &terms[0];
+        chain_term *small = second_larger ? &terms[0] : &terms[1];
+        if (prac && (large->times - 1) / 4 < small->times) { /* large <= 4 small */
             const x_point before = small->point;
             large->times -= small->times;
             chain_add(c, &large->point, &small->point, &difference);
@@ -68,8 +73,8 @@ static void chain_var(const cp_curve *c, x_point *r, chain_term terms[2], x_poin
             large->times = (large->times - small->times) / 2;
             chain_double_add(c, &large->point, &small->point, &difference);
         } else {
-            chain_term *even = large->times % 2 ? small : large,
-                       *odd = even == large ? small : large;
+            chain_term *even = large->times % 2 ? small : large;
+            chain_term *odd = even == large ? small : large;
             even->times /= 2;
             chain_double_add(c, &even->point, &difference, &odd->point);
         }

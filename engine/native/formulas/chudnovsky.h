@@ -6,7 +6,8 @@
 
 #include "formulas/wide.h"
 
-/* Two factors whose product, times 3 / 2, is the tangent's slope but for add_slope_term. */
+/* The numerator of the tangent's slope is (3 x^2 + a z^4) / 2. This gives two factors whose product
+ * times 3 / 2 is all of it if a is -3 or 0. For another a, add_slope_term adds the rest. */
 static void slope_factors(const cp_curve *c, fe *left, fe *right, const fe *x, const fe *zz) {
     if (c->a.small == -3) {
         fe_add(c, left, x, zz);
@@ -70,7 +71,7 @@ static void chord_through(const cp_curve *c, chord *r, const wide *p, const wide
     fe_sub(c, &r->dy, &r->dy, &r->y);
 }
 
-/* Carries k->x and k->y to the sum's z, which is dx times theirs. Gives dx^2 and dx^3. */
+/* Rescales k->x and k->y to the sum's z, which is dx times theirs. Also gives dx^2 and dx^3. */
 static void chord_rescale(const cp_curve *c, chord *k, fe *square, fe *cube) {
     fe_sqr(c, square, &k->dx);
     fe_mul(c, cube, &k->dx, square);
@@ -91,6 +92,7 @@ static void chord_sum(const cp_curve *c, wide *r, const chord *k, const fe *cube
 
 /* p += the entry q: Algorithm 12, or 13 if q is affine. */
 static void chudnovsky_add(const cp_curve *c, wide *p, const wide *q, bool affine) {
+    CHECK(disjoint(p, sizeof *p, q, sizeof *q));
     if (affine && RAN_FUSED(c, chudnovsky_add, p, q, NULL)) {
         return;
     }
@@ -107,6 +109,7 @@ static void chudnovsky_add(const cp_curve *c, wide *p, const wide *q, bool affin
 
 /* p = 2 p + the entry q, as (p + q) + p: Algorithm 11. The first sum's y is never formed. */
 static void chudnovsky_double_add(const cp_curve *c, wide *p, const wide *q, bool affine) {
+    CHECK(disjoint(p, sizeof *p, q, sizeof *q));
     if (!affine && RAN_FUSED(c, chudnovsky_double_add, p, q, NULL)) {
         return;
     }
@@ -136,12 +139,13 @@ static void chudnovsky_double_add(const cp_curve *c, wide *p, const wide *q, boo
     fe_sub(c, &p->y, &t, &k.y);
 }
 
+/* Makes p a table entry, by adding z^2 and z^3. */
 static void chudnovsky_entry(const cp_curve *c, wide *p) {
     fe_sqr(c, &p->u, &p->z);
     fe_mul(c, &p->v, &p->u, &p->z);
 }
 
-/* The first entry, and k's point 2 p, over one z. For a p with z = 1. */
+/* Starts a table of p, which has z = 1: `first` is p and k holds 2 p, both over the same z. */
 static void table_start(const cp_curve *c, wide *first, chord *k, const wide *p) {
     wide twice = *p;
     longa_double(c, &twice);
@@ -152,7 +156,8 @@ static void table_start(const cp_curve *c, wide *first, chord *k, const wide *p)
     *k = (chord){.x = twice.x, .y = twice.y};
 }
 
-/* The next entry but for u and v. 2 p moves to that entry's z, which is k->dx times the last. */
+/* Sets x, y and z of the entry after `last`, by adding 2 p. The new z is k->dx times the old, and
+ * 2 p is rescaled to it. */
 static void table_step(const cp_curve *c, wide *last, chord *k, fe *square, fe *cube) {
     fe_sub(c, &k->dx, &last->x, &k->x);
     fe_sub(c, &k->dy, &last->y, &k->y);
@@ -173,7 +178,8 @@ static void chudnovsky_table(const cp_curve *c, wide *table, size_t count, const
     }
 }
 
-/* Their affine x and y. Each z divides the next, so only the last needs inverting. */
+/* The same table as affine x and y. Each z is a known multiple of the one before, so only the last
+ * needs inverting. */
 static void affine_table(const cp_curve *c, wide *table, size_t count, const wide *p) {
     chord k;
     fe square, cube, inverse;

@@ -26,12 +26,16 @@ static void comb_lookup(const cp_curve *c, wide *r, const scalar *k, size_t j, s
 static mask mul_base_comb(const cp_curve *c, point *r, const operands *in) {
     const size_t last = c->comb.e - 1, length = c->comb.w * c->comb.d;
     wide sum, entry;
-    entry_from_stored(c, &entry, c->tables->comb); /* for what all affine entries share */
+    entry_from_stored(c, &entry, c->tables->comb); /* sets z and v, which no lookup changes */
     comb_lookup(c, &entry, &in->k, 0, last);
     wide_from_entry(c, &sum, &entry, true);
     for (size_t column = c->comb.e; column-- > 0;) {
-        wide_double(c, &sum, column != last);
-        for (size_t j = column == last; j < c->comb.v; j++) {
+        /* The sum starts as the last column's entry from table 0. */
+        const bool is_start = column == last;
+        if (!is_start) {
+            wide_double(c, &sum, 1);
+        }
+        for (size_t j = is_start ? 1 : 0; j < c->comb.v; j++) {
             comb_lookup(c, &entry, &in->k, j, column);
             wide_add_safely(c, &sum, &entry, true);
         }

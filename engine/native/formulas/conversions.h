@@ -10,7 +10,8 @@ static void fe_inverse_root(const cp_curve *c, fe *r, const fe *a) {
     fe_power(c, r, a, c->f.p, 2);
 }
 
-/* (y) to (x, y) as a b (a b^3)^((p - 3) / 4), where x^2 = a / b; (x) to (x, y) has b = 1. */
+/* Decompresses without an inversion. The missing coordinate is a square root of top / bottom,
+ * which is top bottom (top bottom^3)^((p - 3) / 4). */
 static mask decode_one_exponentiation(const cp_curve *c, point *r, const operands *in) {
     const bool edwards = c->model == CP_EDWARDS;
     fe top, bottom, product, root;
@@ -48,7 +49,8 @@ static mask to_edwards(const cp_curve *c, point *r, const operands *in) {
     fe g, one, inverse_v, zero;
     equation_at(c, &g, &one, u);
     fe_inverse_root(c, &inverse_v, &g);
-    const mask accepted = to_edwards_y(c, r, in), order_two = fe_is_zero(c, &g);
+    const mask accepted = to_edwards_y(c, r, in);
+    const mask order_two = fe_is_zero(c, &g);
     fe_scale(c, &r->x, u, &c->edwards_scale);
     fe_mul(c, &r->x, &r->x, &inverse_v);
     fe_mul(c, &r->x, &r->x, &r->z);

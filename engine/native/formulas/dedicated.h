@@ -39,7 +39,11 @@ static void wide_to_point(const cp_curve *c, point *r, const wide *p) {
 static void wide_double(const cp_curve *c, wide *p, size_t times) {
     while (times--) {
         COUNT(DBL);
-        (is_edwards(c) ? extended_double : longa_double)(c, p);
+        if (is_edwards(c)) {
+            extended_double(c, p);
+        } else {
+            longa_double(c, p);
+        }
     }
 }
 
@@ -47,13 +51,22 @@ typedef void wide_addition(const cp_curve *c, wide *p, const wide *entry, bool a
 
 static void wide_add_dedicated(const cp_curve *c, wide *p, const wide *entry, bool affine) {
     COUNT(ADD);
-    (is_edwards(c) ? extended_add : chudnovsky_add)(c, p, entry, affine);
+    if (is_edwards(c)) {
+        extended_add(c, p, entry, affine);
+    } else {
+        chudnovsky_add(c, p, entry, affine);
+    }
 }
 
-/* The paper's circled plus: right throughout the subgroup. */
+/* BCLN's complete addition, which it writes as a circled plus. It is right throughout the subgroup.
+ */
 static void wide_add_safely(const cp_curve *c, wide *p, const wide *entry, bool affine) {
     COUNT(ADD);
-    (is_edwards(c) ? unified_add : masked_add)(c, p, entry, affine);
+    if (is_edwards(c)) {
+        unified_add(c, p, entry, affine);
+    } else {
+        masked_add(c, p, entry, affine);
+    }
 }
 
 /* p = 2 p + entry, by the merged formula where there is one. */
@@ -68,7 +81,11 @@ static void wide_double_add(const cp_curve *c, wide *p, const wide *entry, bool 
 }
 
 static void wide_table(const cp_curve *c, wide *table, size_t count, const wide *p) {
-    (is_edwards(c) ? extended_table : chudnovsky_table)(c, table, count, p);
+    if (is_edwards(c)) {
+        extended_table(c, table, count, p);
+    } else {
+        chudnovsky_table(c, table, count, p);
+    }
 }
 
 static void entry_from_stored(const cp_curve *c, wide *r, const stored_point *stored) {
@@ -105,19 +122,25 @@ static void wide_from_entry(const cp_curve *c, wide *r, const wide *entry, bool 
     }
 }
 
-/* Gives whether the operands are on the curve. A sum that fails has z = 0. */
+/* r = p + q by `add`. Returns whether the operands are on the curve. A sum that fails has z = 0. */
 static mask add_wide(const cp_curve *c, point *r, const operands *in, wide_addition *add,
                      bool affine) {
     wide p, q;
-    const mask accepted = wide_from_record(c, &p, &in->p) & wide_from_record(c, &q, &in->q);
+    mask accepted = wide_from_record(c, &p, &in->p);
+    accepted &= wide_from_record(c, &q, &in->q);
     wide sum = p;
-    (is_edwards(c) ? extended_entry : chudnovsky_entry)(c, &q);
+    if (is_edwards(c)) {
+        extended_entry(c, &q);
+    } else {
+        chudnovsky_entry(c, &q);
+    }
     add(c, &sum, &q, affine);
     wide_move_if(&sum, &p, mask_equal(in->q.tag, CP_TAG_INFINITY));
     wide_to_point(c, r, &sum);
     return accepted;
 }
 
+/* Clears `accepted` where a dedicated formula met an exception. */
 static mask unless_failed(const cp_curve *c, const point *r, mask accepted) {
     return accepted & ~fe_is_zero(c, &r->z);
 }

@@ -4,7 +4,8 @@
 
 #include "formulas/routine.h"
 
-/* The curve as  bottom v^2 = top,  where u is x and v is y; on Edwards curves, the reverse. */
+/* Solves the equation for the square of one coordinate v, given the other u: v^2 = top / bottom.
+ * u is x and v is y, except on an Edwards curve, where u is y and v is x. */
 static void equation_at(const cp_curve *c, fe *top, fe *bottom, const fe *u) {
     fe a, one, square;
     fe_set(c, &a, &c->a);
@@ -61,7 +62,7 @@ static void point_generator(const cp_curve *c, point *r) {
 }
 
 static mask is_compressed(const record *p) {
-    return mask_equal(p->tag | 1, CP_TAG_ODD);
+    return mask_equal(p->tag | 1, CP_TAG_ODD); /* CP_TAG_EVEN differs from it in bit 0 alone */
 }
 
 /* `root` is the missing coordinate of a compressed record, up to sign, if there is one.
@@ -69,9 +70,10 @@ static mask is_compressed(const record *p) {
 static mask point_from_root(const cp_curve *c, point *r, const record *given, fe *root) {
     record p = *given;
     const mask compressed = is_compressed(given);
-    fe_negate_if(c, root, fe_is_odd(c, root) ^ mask_of(p.tag));
+    const mask wrong_parity = fe_is_odd(c, root) ^ mask_of(p.tag);
+    fe_negate_if(c, root, wrong_parity);
     fe_move_if(c->model == CP_EDWARDS ? &p.x : &p.y, root, compressed);
-    p.tag ^= (p.tag ^ CP_TAG_AFFINE) & compressed;
+    p.tag = (compressed & CP_TAG_AFFINE) | (~compressed & p.tag);
     return point_from_record(c, r, &p);
 }
 

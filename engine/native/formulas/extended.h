@@ -1,5 +1,6 @@
 /* BCLN's Edwards formulas: Algorithms 5 and 14 to 17. For a != -1 they are Hisil, Wong, Carter and
- * Dawson's, with one product more. An addition that fails leaves every coordinate 0, for good. */
+ * Dawson's, with one product more. An addition that fails leaves every coordinate 0, and
+ * later steps keep it so. */
 #ifndef CP_EXTENDED_H
 #define CP_EXTENDED_H
 
@@ -16,7 +17,7 @@ static void extended_finish(const cp_curve *c, wide *p, const fe *f, const fe *g
     fe_mul(c, &p->z, f, g);
 }
 
-/* Sets u = 2 x y, and gives y^2 + a x^2, y^2 - a x^2 and 2 z^2 less the first. */
+/* Sets p->u = 2 x y, plus = y^2 + a x^2, minus = y^2 - a x^2 and rest = 2 z^2 - plus. */
 static void extended_squares(const cp_curve *c, wide *p, fe *plus, fe *minus, fe *rest) {
     fe xx, yy;
     fe_sqr(c, &xx, &p->x);
@@ -75,19 +76,32 @@ static void extended_products(const cp_curve *c, fe *cross, fe *diagonal, const 
         fe_add(c, diagonal, &s, &t);
         return;
     }
-    (dual ? fe_sub : fe_add)(c, &s, &p->x, &p->y);
+    if (dual) {
+        fe_sub(c, &s, &p->x, &p->y);
+    } else {
+        fe_add(c, &s, &p->x, &p->y);
+    }
     fe_add(c, &t, &q->x, &q->y);
     fe_mul(c, cross, &s, &t);
     fe_mul(c, &s, &p->x, &q->x);
     fe_mul(c, &t, &p->y, &q->y);
     fe_sub(c, cross, cross, &s);
-    (dual ? fe_add : fe_sub)(c, cross, cross, &t);
+    if (dual) {
+        fe_add(c, cross, cross, &t);
+    } else {
+        fe_sub(c, cross, cross, &t);
+    }
     fe_scale(c, &s, &s, &c->a);
-    (dual ? fe_add : fe_sub)(c, diagonal, &t, &s);
+    if (dual) {
+        fe_add(c, diagonal, &t, &s);
+    } else {
+        fe_sub(c, diagonal, &t, &s);
+    }
 }
 
 /* p += the entry q: Algorithm 15, or 16 if q is affine. It cannot double. */
 static void extended_add(const cp_curve *c, wide *p, const wide *q, bool affine) {
+    CHECK(disjoint(p, sizeof *p, q, sizeof *q));
     if (!affine && RAN_FUSED(c, extended_add, p, q, NULL)) {
         return;
     }
@@ -106,6 +120,7 @@ static void extended_add(const cp_curve *c, wide *p, const wide *q, bool affine)
 
 /* Algorithm 17. It has no exception among points of odd order. */
 static void unified_add(const cp_curve *c, wide *p, const wide *q, bool affine) {
+    CHECK(disjoint(p, sizeof *p, q, sizeof *q));
     if (affine && RAN_FUSED(c, unified_add, p, q, NULL)) {
         return;
     }
@@ -120,6 +135,7 @@ static void unified_add(const cp_curve *c, wide *p, const wide *q, bool affine) 
     extended_finish(c, p, &f, &g);
 }
 
+/* Makes p a table entry, in the form that wide.h describes. */
 static void extended_entry(const cp_curve *c, wide *p) {
     fe_mul(c, &p->u, &p->u, &p->v);
     if (is_twisted(c)) {

@@ -5,8 +5,10 @@
 #include "formulas/group.h"
 #include "formulas/odd_digits.h"
 
+/* table = p, 3 p, 5 p, ..., in WINDOW_POINTS entries. */
 static void window_table(const cp_curve *c, point *table, const point *p) {
-    point twice = table[0] = *p;
+    table[0] = *p;
+    point twice = *p;
     group_double(c, &twice, 1);
     for (size_t i = 1; i < WINDOW_POINTS; i++) {
         table[i] = table[i - 1];

@@ -33,6 +33,7 @@ static void gls_window(const cp_curve *c, point *p, const operands *in) {
         tables[1][i] = tables[0][i];
         point_psi(c, &tables[1][i]);
     }
+    /* Bit 0 of a half is its sign, so its magnitude starts at bit 1. */
     const size_t top = top_digit_position(in->k.bits - 1);
     for (size_t done = 0; done <= top; done += WINDOW_STEP) {
         if (done > 0) {
@@ -42,7 +43,7 @@ static void gls_window(const cp_curve *c, point *p, const operands *in) {
             odd_digit digit = window_digit(halves[half], 1 + top - done, done == 0);
             digit.negative ^= mask_of(scalar_bits(halves[half], 0, 1));
             window_lookup(c, &addend, tables[half], digit);
-            if (done + half == 0) {
+            if (done == 0 && half == 0) {
                 *p = addend;
             } else {
                 group_add(c, p, p, &addend);

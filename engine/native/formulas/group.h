@@ -7,11 +7,19 @@
 #include "formulas/weierstrass.h"
 
 static void group_add(const cp_curve *c, point *r, const point *p, const point *q) {
-    (c->model == CP_EDWARDS ? edwards_add : weierstrass_add)(c, r, p, q);
+    if (c->model == CP_EDWARDS) {
+        edwards_add(c, r, p, q);
+    } else {
+        weierstrass_add(c, r, p, q);
+    }
 }
 
 static void group_double(const cp_curve *c, point *p, unsigned times) {
-    (c->model == CP_EDWARDS ? edwards_double : weierstrass_double)(c, p, times);
+    if (c->model == CP_EDWARDS) {
+        edwards_double(c, p, times);
+    } else {
+        weierstrass_double(c, p, times);
+    }
 }
 
 static void group_negate_if(const cp_curve *c, point *p, mask chosen) {
@@ -25,14 +33,16 @@ static void group_negate_if(const cp_curve *c, point *p, mask chosen) {
 
 static mask add_complete(const cp_curve *c, point *r, const operands *in) {
     point q;
-    mask accepted = point_from_record(c, r, &in->p) & point_from_record(c, &q, &in->q);
+    mask accepted = point_from_record(c, r, &in->p);
+    accepted &= point_from_record(c, &q, &in->q);
     group_add(c, r, r, &q);
     return accepted;
 }
 
 static mask sub_complete(const cp_curve *c, point *r, const operands *in) {
     point q;
-    mask accepted = point_from_record(c, r, &in->p) & point_from_record(c, &q, &in->q);
+    mask accepted = point_from_record(c, r, &in->p);
+    accepted &= point_from_record(c, &q, &in->q);
     group_negate_if(c, &q, ~(mask){0});
     group_add(c, r, r, &q);
     return accepted;

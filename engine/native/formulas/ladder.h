@@ -13,7 +13,8 @@ static inline void x_swap_if(x_point *p, x_point *q, mask chosen) {
     fe_swap_if(&p->z, &q->z, chosen);
 }
 
-/* (p, q) = (2p, p + q), or if `swapped` (2q, p + q), where q - p has the affine coordinate `x`. */
+/* (p, q) = (2p, p + q), or if `swapped` (2q, p + q), where q - p has the affine coordinate `x`.
+ * p, q and x do not overlap. */
 typedef void ladder_step(const cp_curve *c, x_point *p, x_point *q, const fe *x, mask swapped);
 
 /* Montgomery's step: 5M + 4S and one product with (A + 2) / 4. It needs x != 0.
@@ -112,7 +113,8 @@ static mask ladder_montgomery(const cp_curve *c, point *r, const operands *in) {
     /* For x = 0 the ladder always ends at z = 0, but odd multiples are (0, 0) itself. */
     point order_two = {0};
     fe_one(c, &order_two.z);
-    point_move_if(r, &order_two, fe_is_zero(c, &in->p.x) & mask_of(scalar_bits(&in->k, 0, 1)));
+    const mask k_is_odd = mask_of(scalar_bits(&in->k, 0, 1));
+    point_move_if(r, &order_two, fe_is_zero(c, &in->p.x) & k_is_odd);
     return mask_equal(in->p.tag, CP_TAG_AFFINE);
 }
 

@@ -19,7 +19,9 @@ typedef struct {
 static inline odd_digit digit_of_width(const scalar *k, size_t position, bool top, unsigned step) {
     word bits = scalar_bits(k, position + 1, step);
     mask negative = top ? (mask){0} : ~mask_of(bits >> (step - 1));
-    return (odd_digit){(bits ^ negative) & ((1U << (step - 1)) - 1), negative};
+    /* A negative digit counts down from the top of the table, so its bits are inverted. */
+    const word index = (bits ^ negative) & ((1U << (step - 1)) - 1);
+    return (odd_digit){index, negative};
 }
 
 static inline odd_digit window_digit(const scalar *k, size_t position, bool top) {

@@ -24,13 +24,18 @@ static inline const field_kernels *kernels_of(const cp_curve *c) {
     return &c->f.op;
 }
 
+static inline bool fe_in_bounds_var(const cp_curve *c, const fe *a) {
+    return cp_field_in_bounds_var(a->limbs, &c->f);
+}
+
 /* Bit 0 of `bit`, as a mask. */
 static inline mask mask_of(word bit) {
     return opaque(0 - (bit & 1));
 }
 
-/* For a and b below 2^63. */
+/* Whether a = b. Both are below 2^63. */
 static inline mask mask_equal(word a, limb b) {
+    CHECK(a <= INT64_MAX && b <= INT64_MAX);
     return mask_of(((a ^ b) - 1) >> 63);
 }
 
@@ -40,10 +45,12 @@ static inline bool mask_any_var(mask m) {
 
 /* `count` <= 9 bits of k from `position` up. Bits past its end are zero. */
 static inline word scalar_bits(const scalar *k, size_t position, unsigned count) {
+    CHECK(count <= 9);
     const size_t size = (k->bits + 7) / 8, byte = position / 8;
     word low = byte < size ? k->bytes[size - 1 - byte] : 0;
     word high = count > 1 && byte + 1 < size ? k->bytes[size - 2 - byte] : 0;
-    return ((low | high << 8) >> (position % 8)) & ((1U << count) - 1);
+    const word two_bytes = low | (high << 8);
+    return (two_bytes >> (position % 8)) & ((1U << count) - 1);
 }
 
 static inline void fe_one(const cp_curve *c, fe *r) {
@@ -67,7 +74,7 @@ static inline void fe_invert(const cp_curve *c, fe *r, const fe *a) {
     cp_field_invert(r->limbs, a->limbs, &c->f);
 }
 
-/* Where a is no square, r is left as it was or set to something that is no root. */
+/* r = a square root of a. If there is none, r is some element: the caller checks it. */
 static inline void fe_sqrt_var(const cp_curve *c, fe *r, const fe *a) {
     cp_field_sqrt_var(r->limbs, a->limbs, &c->f);
 }
@@ -91,7 +98,8 @@ static inline void fe_swap_if(fe *a, fe *b, mask chosen) {
 enum { SCAN_BYTES = CP_LIMBS >= 4 ? 32 : CP_LIMBS >= 2 ? 16 : 8 };
 typedef int32_t scan_vector __attribute__((vector_size(SCAN_BYTES)));
 
-/* The last vector overlaps the one before it if need be. */
+/* Copies one entry of a table to r by reading them all, in vectors of SCAN_BYTES.
+ * If an entry is not a whole number of vectors, the last overlaps the one before it. */
 __attribute__((always_inline)) static inline void scan(fe *r, size_t elements, table_view table,
                                                        word index) {
     const size_t last = elements * sizeof(fe) - SCAN_BYTES;
@@ -104,6 +112,7 @@ __attribute__((always_inline)) static inline void scan(fe *r, size_t elements, t
     }
     const char *entry = table.first;
     for (size_t i = 0; i < table.count; i++, entry += table.stride) {
+        /* `ahead` turns negative at the wanted entry, which is the one time its sign changes. */
         ahead -= 1;
         const scan_vector chosen = (ahead >> 31) ^ passed;
         passed = ahead >> 31;
@@ -121,7 +130,7 @@ __attribute__((always_inline)) static inline void scan(fe *r, size_t elements, t
 }
 
 #ifdef __x86_64__
-/* With a constant number of elements, the whole entry stays in registers. */
+/* The loop makes a copy of `scan` for each size, in which the whole entry stays in registers. */
 __attribute__((target("avx2"))) static void scan_avx2(fe *r, size_t elements, const void *first,
                                                       size_t stride, size_t count, word index) {
     const table_view table = {first, stride, count};
@@ -134,9 +143,12 @@ __attribute__((target("avx2"))) static void scan_avx2(fe *r, size_t elements, co
 }
 #endif
 
-/* r = the first `elements` <= 5 elements of the index-th entry, reading all the entries. */
+/* r = the first `elements` <= 5 elements of the index-th entry, reading all the entries.
+ * Requires index < table.count. r does not overlap the table. */
 static inline void fe_select(const cp_curve *c, fe *r, size_t elements, table_view table,
                              word index) {
+    CHECK(elements <= 5 && index < table.count);
+    CHECK(disjoint(r, elements * sizeof *r, table.first, table.count * table.stride));
 #ifdef __x86_64__
     if (c->prime_field.backend >= CP_BACKEND_ADX) {
         scan_avx2(r, elements, table.first, table.stride, table.count, index);
@@ -144,8 +156,9 @@ static inline void fe_select(const cp_curve *c, fe *r, size_t elements, table_vi
     }
 #endif
     (void)c;
-    for (size_t i = 0; i < elements; i++, table.first = (const fe *)table.first + 1) {
+    for (size_t i = 0; i < elements; i++) {
         scan(r + i, 1, table, index);
+        table.first = (const fe *)table.first + 1;
     }
 }
 

@@ -1,4 +1,5 @@
-/* Routines on RCB's formulas alone, but for the chord that covers their exceptions. */
+/* Routines that use only RCB's formulas, and on a curve of even order the chord where those fail.
+ */
 #ifndef CP_RCB_ROUTINES_H
 #define CP_RCB_ROUTINES_H
 
@@ -6,7 +7,7 @@
 
 enum { RCB_WINDOW = 4 };
 
-/* p = [k] p as in RCB section 5.1. Unsigned digits will do, since infinity is nothing special. */
+/* p = [k] p as in RCB section 5.1. Unsigned digits will do, as the law can add infinity. */
 static void rcb_window(const cp_curve *c, point *p, const scalar *k) {
     point table[1 << RCB_WINDOW];
     table[0] = (point){0};
@@ -46,7 +47,8 @@ static mask double_rcb(const cp_curve *c, point *r, const operands *in) {
 
 static mask add_rcb_mixed(const cp_curve *c, point *r, const operands *in) {
     point p, q;
-    const mask accepted = point_from_record(c, &p, &in->p) & point_from_record(c, &q, &in->q);
+    mask accepted = point_from_record(c, &p, &in->p);
+    accepted &= point_from_record(c, &q, &in->q);
     weierstrass_add_by(c, r, &p, &q, rcb_add_mixed);
     point_move_if(r, &p, fe_is_zero(c, &q.z));
     return accepted;

@@ -3,6 +3,7 @@
 #define CP_ROUTINE_H
 
 #include "formulas/element.h"
+#include "scalars/recodings.h"
 
 /* Marks a step of a chain, for the counting build. */
 #ifndef COUNT

@@ -9,8 +9,9 @@ static void set_coefficient_var(const cp_curve *c, coefficient *r, const fe *val
     cp_coefficient_finish(r, &c->f);
 }
 
-/* Sets w to the Weierstrass form, and r to a point of it with x = (u + A / 3) twist. The paper
- * refuses a u of the twist; here the model is then twisted by g(u), and `twist` is that, not 1. */
+/* Sets w to the Weierstrass form, and r to a point of it whose x is (u + A / 3) times `twist`.
+ * For a u of the curve, `twist` is 1. The paper refuses any other u. Here `twist` is then
+ * g = u^3 + A u^2 + u, and w is the Weierstrass form twisted by g. */
 static void lift_to_weierstrass_var(const cp_curve *c, cp_curve *w, point *r, fe *twist,
                                     const fe *u) {
     fe third, a, b, g, t;

@@ -8,7 +8,8 @@
  *   Weierstrass: Jacobian x, y, z. An entry also has u = z^2 and v = z^3 (Chudnovsky).
  *   Edwards: extended x, y, z, with t = u v. An entry has t in u alone, and if a = -1 it holds
  *            y + x, y - x, 2 z and 2 t.
- * An affine entry has z = 1, which formulas told so do not read. */
+ * An affine entry has z = 1. A formula that is called with `affine` set does not read its z.
+ * In an addition, the running point and the entry do not overlap. */
 typedef struct {
     fe x, y, z, u, v;
 } wide;

@@ -14,8 +14,9 @@ typedef struct {
     const wide *table; /* NULL for the generator's stored table */
 } naf_term;
 
-/* Of k's bits from `skip` up. */
+/* Writes k >> skip in non-adjacent form: odd signed digits, with width - 1 zeros after each. */
 static void recode_naf_var(naf_term *term, const scalar *k, size_t skip, unsigned width) {
+    CHECK(k->bits + width <= NAF_DIGITS);
     memset(term->digits, 0, sizeof term->digits);
     word carry = 0;
     for (size_t i = 0; i + skip < k->bits || carry;) {
@@ -42,14 +43,14 @@ static void naf_entry_var(const cp_curve *c, wide *r, const naf_term *term, int 
     }
 }
 
-/* r = the sum of the terms. Returns false if it may not be, or if it is infinity. */
+/* r = the sum of the terms. Returns false if z is 0: a formula failed, or the sum is infinity. */
 static bool interleave_var(const cp_curve *c, point *r, const naf_term *terms, size_t count,
                            size_t bits) {
     wide sum, entry;
     wide_neutral(c, &sum);
     bool started = false;
     for (size_t i = bits + 1; i-- > 0;) {
-        size_t doublings = started;
+        size_t doublings = started ? 1 : 0; /* still to be done for this digit */
         for (const naf_term *term = terms; term < terms + count; term++) {
             if (term->digits[i] == 0) {
                 continue;
@@ -125,7 +126,8 @@ static mask mul_gls_wnaf_var(const cp_curve *c, point *r, const operands *in) {
     }
     for (size_t half = 0; half < 2; half++) {
         recode_naf_var(&terms[half], halves[half], 1, LG_NAF_WIDTH);
-        for (size_t i = 0; scalar_bits(halves[half], 0, 1) && i < in->k.bits; i++) {
+        const bool is_negative = scalar_bits(halves[half], 0, 1);
+        for (size_t i = 0; is_negative && i < in->k.bits; i++) {
             terms[half].digits[i] = (int16_t)-terms[half].digits[i];
         }
     }

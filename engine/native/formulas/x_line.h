@@ -41,7 +41,7 @@ static void x_double_mixed(const cp_curve *c, x_point *r, const x_point *p) {
     fe_mul(c, &r->z, &e, &sum);
 }
 
-/* r = p + q, where p - q has the affine coordinate x != 0. */
+/* r = p + q, where p - q has the affine coordinate x != 0. r may alias p or q, but not x. */
 static void x_add(const cp_curve *c, x_point *r, const x_point *p, const x_point *q, const fe *x) {
     if (r == p && r != q && RAN_FUSED(c, x_add, r, q, x)) {
         return;
@@ -103,7 +103,7 @@ static void chs_basis(const cp_curve *c, x_basis *r, const fe *x) {
     r->difference.z = r->sum.z;
 }
 
-/* With one shared inversion. */
+/* Makes all four points affine, with one shared inversion. */
 static void x_basis_to_affine(const cp_curve *c, x_basis *b) {
     fe inverse, t;
     fe_mul(c, &inverse, &b->q.z, &b->sum.z);
@@ -124,13 +124,16 @@ static mask chs_small_order(const cp_curve *c, x_point *r, const x_basis *b, con
     const mask l_odd = mask_of(scalar_bits(&in->l, 0, 1));
     fe square;
     fe_sqr(c, &square, &b->p.x);
-    const mask root = fe_is_zero(c, &b->q.x), order_four = fe_equal(c, &square, &b->p.z);
+    const mask root = fe_is_zero(c, &b->q.x);
+    const mask order_four = fe_equal(c, &square, &b->p.z);
 
     *r = (x_point){.x = b->p.z};
     x_move_if(r, &b->q, order_four & l_odd);
     x_move_if(r, &b->p, k_odd);
     fe_negate_if(c, &r->x, order_four & l_odd & k_odd);
-    fe_swap_if(&r->x, &r->z, (root & l_odd) | (order_four & mask_of(scalar_bits(&in->k, 1, 1))));
+    const mask k_bit_1 = mask_of(scalar_bits(&in->k, 1, 1));
+    const mask adds_origin = (root & l_odd) | (order_four & k_bit_1);
+    fe_swap_if(&r->x, &r->z, adds_origin);
     return root | order_four | fe_is_zero(c, &b->p.x);
 }
 

@@ -53,7 +53,7 @@ typedef struct {
     uint8_t basis[2][2][24], offset[2][24]; /* in two's complement; the offset is in the lattice */
     uint8_t rounding[2][64]; /* (1, 0) on the basis, times 2^512; neither is negative */
     uint8_t modulus[32];     /* the lattice's determinant */
-    uint8_t bits;            /* of the magnitude of a half, at most */
+    uint8_t bits;            /* the most bits in the magnitude of a scalar's half */
 } cp_lattice;
 
 typedef struct {
@@ -103,13 +103,16 @@ cp_backend cp_best_backend(void);
 cp_backend cp_curve_backend(const cp_curve *curve);
 size_t cp_point_size(const cp_curve *curve);
 
-/* Trades the coordinate that "decode" can find again for its parity, in a reduced record. */
+/* Compresses an affine record in place: y (on an Edwards curve, x) becomes zero, and its parity
+ * goes into the tag. "decode" reverses this. The coordinates must be below p. */
 void cp_point_compress(const cp_curve *curve, uint8_t *record);
 
-/* The algorithms that run on this curve, then NULL. A routine's first is its default. */
+/* The index-th algorithm that runs on this curve, or NULL past the last. Of a routine's
+ * algorithms, the first is its default. */
 const cp_algorithm *cp_curve_algorithm(const cp_curve *curve, size_t index);
 
-/* Writes batch->count points to `out`, which overlaps no operand. `algorithm` may be NULL. */
+/* Writes batch->count points to `out`, which overlaps no operand. If `algorithm` is NULL, the
+ * routine's default is used. */
 cp_status cp_run(const cp_curve *curve, const char *routine, const char *algorithm,
                  const cp_batch *batch, uint8_t *out);
 

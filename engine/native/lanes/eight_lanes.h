@@ -27,14 +27,6 @@ static inline const field_kernels *kernels_of(const cp_curve *c) {
     return &c->f.lanes->op;
 }
 
-static inline mask mask_of(word bit) {
-    return 0 - (bit & 1);
-}
-
-static inline mask mask_equal(word a, limb b) {
-    return (mask)(a == b);
-}
-
 static inline bool mask_any_var(mask m) {
     limb any = 0;
     for (size_t lane = 0; lane < LANES; lane++) {
@@ -43,13 +35,35 @@ static inline bool mask_any_var(mask m) {
     return any != 0;
 }
 
+/* Every limb is below 2^52, and the value is below R / 2. */
+static inline bool fe_in_bounds_var(const cp_curve *c, const fe *a) {
+    const size_t top = c->f.lanes->limbs - 1;
+    word excess = a->limbs[top] >> (LANE_RADIX - 1);
+    for (size_t i = 0; i < top; i++) {
+        excess |= a->limbs[i] >> LANE_RADIX;
+    }
+    return !mask_any_var(excess);
+}
+
+static inline mask mask_of(word bit) {
+    return 0 - (bit & 1);
+}
+
+static inline mask mask_equal(word a, limb b) {
+    return (mask)(a == b);
+}
+
 /* 64 bits from `position` up. */
 static inline word bits_at(const word *words, size_t position) {
     const size_t shift = position % 64;
-    return words[position / 64] >> shift | words[position / 64 + 1] << 1 << (63 - shift);
+    const word low = words[position / 64] >> shift;
+    /* A shift by 64 - shift, in two steps because a shift by 64 is undefined. */
+    const word high = (words[position / 64 + 1] << 1) << (63 - shift);
+    return low | high;
 }
 
 static inline word scalar_bits(const scalar *k, size_t position, unsigned count) {
+    CHECK(count <= 9 && position / 64 + 1 < SCALAR_WORDS);
     return bits_at(k->words, position) & ((1U << count) - 1);
 }
 
@@ -85,8 +99,9 @@ static void fe_residue(const cp_curve *c, fe *r, const fe *a) {
         less.limbs[i] = difference & LANE_MASK;
         borrow = difference >> 63;
     }
+    const mask at_least_p = borrow - 1;
     for (size_t i = 0; i < f->limbs; i++) {
-        r->limbs[i] ^= (r->limbs[i] ^ less.limbs[i]) & (borrow - 1);
+        r->limbs[i] ^= (r->limbs[i] ^ less.limbs[i]) & at_least_p;
     }
 }
 
@@ -135,12 +150,14 @@ static inline void fe_swap_if(fe *a, fe *b, mask chosen) {
 
 static void fe_select(const cp_curve *c, fe *r, size_t elements, table_view table, word index) {
     (void)c;
+    CHECK(!mask_any_var((mask)(index >= table.count)));
     SELECT(r, word, elements, table, index)
 }
 
 static void fe_select_shared(const cp_curve *c, fe *r, size_t elements, table_view table,
                              word index) {
     (void)c;
+    CHECK(!mask_any_var((mask)(index >= table.count)));
     SELECT(r, limb, elements, table, index)
 }
 
@@ -148,7 +165,7 @@ static inline const limb *limbs_of(const coefficient *value) {
     return value->lanes;
 }
 
-/* `words` starts as zero, and so stays in the lanes that have no case. */
+/* Reads one big-endian number into each lane that has a case. The other lanes are left alone. */
 static void words_load(word *words, const uint8_t *bytes, size_t size, spread at) {
     for (size_t lane = 0; lane < at.count; lane++) {
         for (size_t i = 0; 8 * i < size; i++) {
@@ -159,6 +176,7 @@ static void words_load(word *words, const uint8_t *bytes, size_t size, spread at
 
 static void scalar_load(scalar *r, const uint8_t *bytes, size_t bits, size_t count) {
     const size_t size = (bits + 7) / 8;
+    CHECK(bits <= LANE_SCALAR_BITS && count <= LANES);
     *r = (scalar){.bits = bits};
     words_load(r->words, bytes, size, (spread){size, count});
 }
@@ -191,7 +209,7 @@ static void fe_store(const cp_curve *c, uint8_t *bytes, spread at, const fe *a) 
     for (size_t i = 0; i < c->f.lanes->limbs; i++) {
         const size_t position = LANE_RADIX * i, shift = position % 64;
         words[position / 64] |= residue.limbs[i] << shift;
-        words[position / 64 + 1] |= residue.limbs[i] >> 1 >> (63 - shift);
+        words[position / 64 + 1] |= (residue.limbs[i] >> 1) >> (63 - shift); /* as in bits_at */
     }
     for (size_t lane = 0; lane < at.count; lane++) {
         for (size_t i = 0; i < c->f.limbs; i++) {

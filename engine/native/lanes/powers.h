@@ -4,6 +4,7 @@
 
 #include "formulas/element.h"
 
+/* By Fermat's little theorem: r = a^(p - 2). */
 static void fe_invert(const cp_curve *c, fe *r, const fe *a) {
     limb exponent[CP_MAX_LIMBS] = {0};
     limb borrow = 2;
@@ -14,7 +15,8 @@ static void fe_invert(const cp_curve *c, fe *r, const fe *a) {
     fe_power(c, r, a, exponent, 0);
 }
 
-/* Tonelli-Shanks with every round taken, as root^2 = a error and error's order halves. */
+/* Tonelli-Shanks, taking every round so that all lanes stay in step. Throughout, r^2 = a error,
+ * and each round halves the bound on the order of error. */
 static void fe_sqrt_var(const cp_curve *c, fe *r, const fe *a) {
     fe error, unit, one, t;
     coefficient root_of_unity = {0};

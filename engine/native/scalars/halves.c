@@ -1,5 +1,4 @@
-/* Two-dimensional decomposition: CHS Theorem 3, and Gallant, Lambert and Vanstone's method. */
-#include "curve.h"
+#include "scalars/halves.h"
 
 enum { SCALAR_LIMBS = 4, ROUNDING_POINT = 8 /* limbs: `rounding` is scaled by 2^512 */ };
 
@@ -9,7 +8,9 @@ static void subtract_nearest(integer *halves[2], const integer *m, const integer
     limb product[SCALAR_LIMBS + ROUNDING_LIMBS];
     cp_limbs_multiply(product, m->limbs, SCALAR_LIMBS, rounding->limbs, ROUNDING_LIMBS);
     const limb *whole = product + ROUNDING_POINT;
-    integer times = {{whole[0], whole[1], whole[2]}}, round_up = {{whole[-1] >> 63}};
+    integer times = {{whole[0], whole[1], whole[2]}};
+    const integer round_up = {
+        {product[ROUNDING_POINT - 1] >> 63}}; /* the first bit of the fraction */
     cp_integer_add(&times, &times, &round_up);
     for (size_t i = 0; i < 2; i++) {
         integer multiple = {0};
@@ -21,6 +22,7 @@ static void subtract_nearest(integer *halves[2], const integer *m, const integer
 /* Only the low SPLIT_LIMBS limbs of the results mean anything. */
 void cp_recode_positive_halves(const cp_curve *c, recoded *r, cp_number k, cp_number l) {
     (void)l;
+    CHECK(c->psi.exists);
     const lattice *zeros = &c->psi.zeros;
     integer m, *halves[2] = {&r->k, &r->l};
     if (k.size > SCALAR_LIMBS * sizeof(limb)) {

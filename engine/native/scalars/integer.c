@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-static limb zero_mask(limb value) {
-    return opaque(((value | (0 - value)) >> 63) - 1);
-}
-
 limb cp_integer_load(integer *r, cp_number number) {
     limb excess = 0;
     *r = (integer){0};
@@ -21,6 +17,7 @@ limb cp_integer_load(integer *r, cp_number number) {
 }
 
 void cp_integer_store(uint8_t *bytes, size_t size, const integer *a) {
+    CHECK(size <= INTEGER_BYTES);
     for (size_t i = 0; 8 * i < size; i++) {
         put_big_endian_limb(bytes, size, i, a->limbs[i]);
     }
@@ -45,6 +42,7 @@ limb cp_integer_sub(integer *r, const integer *a, const integer *b) {
 }
 
 void cp_integer_move_if(integer *r, const integer *a, limb chosen) {
+    CHECK(chosen == 0 || chosen == UINT64_MAX);
     for (size_t i = 0; i < INTEGER_LIMBS; i++) {
         r->limbs[i] ^= (r->limbs[i] ^ a->limbs[i]) & chosen;
     }
@@ -74,6 +72,8 @@ size_t cp_integer_bits_var(const integer *a) {
 }
 
 void cp_limbs_multiply(limb *r, const limb *a, size_t a_limbs, const limb *b, size_t b_limbs) {
+    CHECK(disjoint(r, (a_limbs + b_limbs) * sizeof *r, a, a_limbs * sizeof *a));
+    CHECK(disjoint(r, (a_limbs + b_limbs) * sizeof *r, b, b_limbs * sizeof *b));
     memset(r, 0, b_limbs * sizeof(limb));
     for (size_t i = 0; i < a_limbs; i++) {
         double_limb sum = 0;
@@ -85,20 +85,34 @@ void cp_limbs_multiply(limb *r, const limb *a, size_t a_limbs, const limb *b, si
     }
 }
 
-/* The leading bits that must be below the modulus are taken at once, and the rest one by one. */
-void cp_integer_reduce(integer *r, cp_number number, const integer *modulus) {
-    const size_t safe = cp_integer_bits_var(modulus) - 1;
-    const size_t head = 8 * number.size < safe ? 8 * number.size : safe;
-    const unsigned excess = (0 - head) % 8;
-    cp_integer_load(r, (cp_number){number.bytes, (head + 7) / 8});
-    for (size_t i = 0; excess && i < INTEGER_LIMBS; i++) {
-        const limb above = i + 1 < INTEGER_LIMBS ? r->limbs[i + 1] : 0;
-        r->limbs[i] = r->limbs[i] >> excess | above << (64 - excess);
+/* a >>= bits, for 0 < bits < 64. */
+static void shift_right(integer *a, unsigned bits) {
+    for (size_t i = 0; i < INTEGER_LIMBS; i++) {
+        const limb above = i + 1 < INTEGER_LIMBS ? a->limbs[i + 1] : 0;
+        a->limbs[i] = (a->limbs[i] >> bits) | (above << (64 - bits));
     }
-    for (size_t i = head; i < 8 * number.size; i++) {
-        integer less;
+}
+
+/* Long division, one bit at a time. */
+void cp_integer_reduce(integer *r, cp_number number, const integer *modulus) {
+    const size_t modulus_bits = cp_integer_bits_var(modulus);
+    CHECK(modulus_bits > 0 && modulus_bits <= INTEGER_BITS - 8);
+    CHECK(r != modulus && disjoint(r, sizeof *r, number.bytes, number.size));
+
+    /* A prefix that is shorter than the modulus is below it, and so is loaded at once. */
+    const size_t number_bits = 8 * number.size;
+    const size_t prefix_bits = number_bits < modulus_bits ? number_bits : modulus_bits - 1;
+    const size_t prefix_bytes = (prefix_bits + 7) / 8;
+    cp_integer_load(r, (cp_number){number.bytes, prefix_bytes});
+    if (8 * prefix_bytes > prefix_bits) {
+        shift_right(r, (unsigned)(8 * prefix_bytes - prefix_bits));
+    }
+
+    for (size_t i = prefix_bits; i < number_bits; i++) {
         cp_integer_add(r, r, r);
         integer_put_bit(r, 0, number.bytes[i / 8] >> (7 - i % 8));
-        cp_integer_move_if(r, &less, ~cp_integer_sub(&less, r, modulus));
+        integer reduced;
+        const limb below_modulus = cp_integer_sub(&reduced, r, modulus);
+        cp_integer_move_if(r, &reduced, ~below_modulus);
     }
 }

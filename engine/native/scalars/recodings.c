@@ -1,15 +1,15 @@
-/* The scalar preparations of BCLN's Algorithms 1, 7 and 8, and of its section 4.3. */
-#include "curve.h"
+#include "scalars/recodings.h"
 
-/* Notes in r->l whether 0 < k < n. */
+/* Loads r->k, and sets FLAG_VALID in r->l if 0 < k < n. */
 static void load_key(const cp_curve *c, recoded *r, cp_number k) {
     integer difference;
-    limb valid = cp_integer_load(&r->k, k);
-    valid &= cp_integer_sub(&difference, &r->k, &c->order) & ~cp_integer_is_zero(&r->k);
-    integer_put_bit(&r->l, FLAG_VALID, valid);
+    const limb fits = cp_integer_load(&r->k, k);
+    const limb below_n = cp_integer_sub(&difference, &r->k, &c->order);
+    const limb nonzero = ~cp_integer_is_zero(&r->k);
+    integer_put_bit(&r->l, FLAG_VALID, fits & below_n & nonzero);
 }
 
-/* An even k becomes n - k, and r->l notes it. */
+/* Replaces an even r->k by n - k, and then sets FLAG_NEGATED in r->l. */
 static void make_odd(const cp_curve *c, recoded *r) {
     integer complement;
     const limb even = opaque(integer_bit(&r->k, 0) - 1);
@@ -52,14 +52,16 @@ void cp_recode_comb(const cp_curve *c, recoded *r, cp_number k, cp_number l) {
     }
     const integer signs = r->k;
     limb carry = 0, digits = 0;
-    for (size_t i = d, column = 0; i < length; i++, column = column + 1 < d ? column + 1 : 0) {
+    size_t column = 0; /* i mod d, without a division */
+    for (size_t i = d; i < length; i++) {
         const limb sum = integer_bit(&odd, i) + carry;
-        carry = sum >> 1 | (sum & integer_bit(&signs, column));
+        carry = (sum >> 1) | (sum & integer_bit(&signs, column));
         digits |= (sum & 1) << (i % 64);
         if (i % 64 == 63 || i + 1 == length) {
             r->k.limbs[i / 64] |= digits;
             digits = 0;
         }
+        column = column + 1 < d ? column + 1 : 0;
     }
     integer_put_bit(&r->k, length, carry);
     r->bits = length + 1;
