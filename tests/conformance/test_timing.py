@@ -95,6 +95,16 @@ def test_noise_drift_and_a_slow_first_call_are_no_leak():
     assert 20 < suite.visible_ns < 300
 
 
+def test_a_slow_start_changes_neither_the_calls_time_nor_what_is_visible():
+    def while_cold(case, result):
+        return 3_000_000 // len(library.asked) if len(library.asked) < 30 else 0
+
+    library = Simulated(while_cold)
+    suite = library.time()
+    assert suite.verdict == "pass" and suite.visible_ns < 300
+    assert suite.call_ns == pytest.approx(CALL_NS, rel=0.01)
+
+
 def test_a_small_leak_is_found_in_its_class_with_its_size():
     suite = Simulated(lambda *call: -200 * second_word_is_zero(*call)).time()
     assert suite.verdict == "fail" and list(leaks(suite)) == ["zero-word"]

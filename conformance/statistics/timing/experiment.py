@@ -1,12 +1,10 @@
 """Times each suite in three stages: warming up, screening every class, and confirming suspects."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from random import Random
 from secrets import token_hex
-from statistics import median
 from time import perf_counter_ns
 from typing import NamedTuple
 
@@ -18,7 +16,7 @@ from curveproof.conformance.statistics.timing.classes import (
 )
 from curveproof.conformance.statistics.timing.pairs import Pair, PairMaker, Source
 from curveproof.conformance.statistics.timing.report import ClassResult, SuiteResult
-from curveproof.conformance.statistics.timing.sign_test import Estimate, estimate
+from curveproof.conformance.statistics.timing.sign_test import Estimate, Gap, estimate, order_effect
 from curveproof.conformance.statistics.timing.stopwatch import (
     CannotTimeError,
     Clock,
@@ -29,6 +27,7 @@ from curveproof.conformance.statistics.timing.stopwatch import (
 from curveproof.conformance.text import plain
 from curveproof.engine.curves import Curve
 from curveproof.vectors.formats.cases import read_inputs
+from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.operations import find_operation
 
 FALSE_ALARM_RATE = 0.001  # of a whole run, however many suites and classes it has
@@ -66,9 +65,9 @@ class TimedPair:
     special_went_first: bool
 
     @property
-    def second_minus_first(self) -> int:
+    def gap(self) -> Gap:
         difference = self.special.ns - self.control.ns
-        return -difference if self.special_went_first else difference
+        return Gap(-difference if self.special_went_first else difference, self.special_went_first)
 
 
 class Experiment:
@@ -83,13 +82,14 @@ class Experiment:
         self._random = Random(f"{settings.seed}/{curve.name}/{op}")
         self._pairs_in_batch = 1
         self._distinct_times: set[int] = set()
-        self._order_effect = 0.0
+        self._control_times: list[int] = []
 
     def run(self) -> SuiteResult:
         classes = self._classes_with_inputs()
-        call_ns = self._warm_up()
+        ordinary = self._warm_up()
 
         screened = self._differences(classes, SCREENING)
+        call_ns = self._stopwatch.call_time(ordinary, self._control_times)
         results = {each: self._result(each, screened[each], SUSPICION_RATE) for each in classes}
         directions = {each: self._direction(screened[each], SUSPICION_RATE) for each in classes}
 
@@ -112,16 +112,12 @@ class Experiment:
         possible = {pair.source for pair in self._maker.make(chosen * TRIES_FOR_A_CLASS)}
         return [each for each in classes if each in possible or each not in chosen]
 
-    def _warm_up(self) -> float:
-        """Times ordinary pairs while caches fill and compilers run. Returns a call's time."""
+    def _warm_up(self) -> Case:
+        """Runs ordinary pairs while caches fill and compilers run. Returns one of their cases."""
         timed = [each for batch in self._batches([None], WARMING_UP) for each in batch]
         if not timed:
             raise CannotTimeError("no valid input could be made")
-        warm = timed[len(timed) // 2 :]
-        # The second of two like calls is often faster. Left in, that would hide small leaks.
-        self._order_effect = median(each.second_minus_first for each in warm)
-        cases = [each.pair.control for each in warm]
-        return self._stopwatch.call_time(cases, [each.control.ns for each in warm])
+        return timed[0].pair.control
 
     def _differences(
         self, classes: Sequence[SecretClass], stage: Stage
@@ -132,23 +128,21 @@ class Experiment:
         if observed:
             sources += [None] * max(len(sources), 1)  # half of all pairs, as few of them count
 
-        differences: dict[SecretClass, list[float]] = defaultdict(list)
+        gaps: dict[SecretClass, list[Gap]] = {each: [] for each in classes}
         for batch in self._batches(sources, stage):
             for timed in batch:
+                self._control_times.append(timed.control.ns)
                 if timed.pair.source:
-                    differences[timed.pair.source].append(self._difference(timed))
+                    gaps[timed.pair.source].append(timed.gap)
             ordinary = [timed for timed in batch if not timed.pair.source]
-            for each, difference in self._sorted_by_hidden_secret(ordinary, observed):
-                differences[each].append(difference)
-        return differences
-
-    def _difference(self, timed: TimedPair) -> float:
-        corrected = timed.second_minus_first - self._order_effect
-        return -corrected if timed.special_went_first else corrected
+            for each, gap in self._sorted_by_hidden_secret(ordinary, observed):
+                gaps[each].append(gap)
+        effect = order_effect([gap for of_class in gaps.values() for gap in of_class])
+        return {each: [gap.difference(effect) for gap in gaps[each]] for each in classes}
 
     def _sorted_by_hidden_secret(
         self, batch: Sequence[TimedPair], classes: Sequence[ObservedSecret]
-    ) -> Iterator[tuple[SecretClass, float]]:
+    ) -> Iterator[tuple[SecretClass, Gap]]:
         hidden = self._operation.hidden_secret
         if not hidden or not batch:
             return
@@ -160,11 +154,10 @@ class Experiment:
                 calls.append((inputs, bytes.fromhex(str(reading.out))))
         secrets = hidden.recover(self._curve, calls)
         for timed, one, other in zip(batch, secrets[::2], secrets[1::2], strict=True):
-            difference = self._difference(timed)
             for each in classes:
                 ranks = each.rank(one, self._curve.order), each.rank(other, self._curve.order)
                 if ranks[0] != ranks[1]:
-                    yield each, difference if ranks[0] < ranks[1] else -difference
+                    yield each, timed.gap if ranks[0] < ranks[1] else timed.gap.with_roles_swapped()
 
     def _batches(self, sources: Sequence[Source], stage: Stage) -> Iterator[list[TimedPair]]:
         """Timed pairs from all the sources, interleaved, until the stage's time is up."""

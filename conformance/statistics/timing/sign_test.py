@@ -6,10 +6,36 @@ difference is as likely to be positive as negative, whatever else the machine is
 
 from collections.abc import Sequence
 from math import floor, sqrt
-from statistics import NormalDist, median
+from statistics import NormalDist, fmean, median
 from typing import NamedTuple
 
 POWER = 0.95  # the chance of seeing a difference that is called visible
+
+
+class Gap(NamedTuple):
+    """The difference between the times of a pair's two calls."""
+
+    second_minus_first: int
+    special_went_first: bool
+
+    def difference(self, order_effect: float) -> float:
+        """How much longer the special case took than its control."""
+        corrected = self.second_minus_first - order_effect
+        return -corrected if self.special_went_first else corrected
+
+    def with_roles_swapped(self) -> "Gap":
+        return Gap(self.second_minus_first, not self.special_went_first)
+
+
+def order_effect(gaps: Sequence[Gap]) -> float:
+    """How much longer a call takes for being second. Left in, that would hide small leaks.
+
+    It does not look at which case went first, so it cannot make a leak appear. It is the mean of
+    the middle half, because a large leak splits the gaps into two heaps with no stable median.
+    """
+    ordered = sorted(gap.second_minus_first for gap in gaps)
+    quarter = len(ordered) // 4
+    return fmean(ordered[quarter : len(ordered) - quarter]) if ordered else 0
 
 
 class Estimate(NamedTuple):

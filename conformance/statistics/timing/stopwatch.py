@@ -66,9 +66,9 @@ class Stopwatch:
             readings.append(Reading(ns, answer.value))
         return readings
 
-    def call_time(self, cases: Sequence[Case], times: Sequence[int]) -> float:
-        """The nanoseconds that one call takes, given some ordinary cases and times."""
-        return median(times)
+    def call_time(self, case: Case, times: Sequence[int]) -> float:
+        """The nanoseconds that one call takes, given an ordinary case and the times of others."""
+        return median(times) if times else 0
 
     def _ask(self, cases: Sequence[Case]) -> tuple[list[Message], list[object]]:
         request = batch_request(self._curve, self._op, cases) | {"timed": True}
@@ -85,9 +85,9 @@ class RoundTripStopwatch(Stopwatch):
     def allowance(self) -> int:
         return PARSING_NS_PER_BYTE * self._curve.scalar_size
 
-    def call_time(self, cases: Sequence[Case], times: Sequence[int]) -> float:
+    def call_time(self, case: Case, times: Sequence[int]) -> float:
         """What one more case adds to a request. A slow network must not count as the call."""
-        one, extra = [cases[0]], 4
+        one, extra = [case], 4
         longer = [
             self._round_trip(one * (1 + extra))[1] - self._round_trip(one)[1] for _ in range(7)
         ]
