@@ -23,13 +23,18 @@ POOL_SIZE = 16
 WORTH_A_BATCH = ("mul", "mul_double", "ladder")
 
 
-def first(found: Iterable[T | None], bits: int) -> T | None:
-    """The first true value, where one draw in 2^bits gives one."""
-    return next(filter(None, islice(found, PATIENCE << bits)), None)
+def first(attempts: Iterable[T | None], bits: int) -> T | None:
+    """The first attempt that is not None, where about one in 2^bits is. It may give up."""
+    return next(filter(None, islice(attempts, PATIENCE << bits)), None)
+
+
+def first_where(draws: Iterable[T], wanted: Callable[[T], bool], bits: int) -> T | None:
+    """The first draw that is wanted, where about one in 2^bits is. It may give up."""
+    return next(filter(wanted, islice(draws, PATIENCE << bits)), None)
 
 
 def _other_squared(curve: Curve, u: Element) -> Element:
-    """The square of the coordinate that goes with u, times some square."""
+    """A value that is a square exactly if the curve has a point with the coordinate u."""
     if curve.model is Model.EDWARDS:
         square = u * u % curve.field.p
         return (square - 1) * (curve.b * square - curve.a)
@@ -39,7 +44,7 @@ def _other_squared(curve: Curve, u: Element) -> Element:
 
 
 class PostponedError(Exception):
-    """A patient context lacks the answer to the request that is the argument."""
+    """Stops a job of `SearchCache.batched` until its argument, a request, has been answered."""
 
 
 class SearchCache:
@@ -50,13 +55,14 @@ class SearchCache:
         self.seed = seed
         self.answers: requests.Answers = {}
         self.logs: dict[Point, int] = {}  # of the multiples of G made so far
-        self.made: dict[Any, Any] = {}
+        self.made: dict[Any, Any] = {}  # the results of searches
 
-    def context(self, label: str, patient: bool = False) -> "SearchContext":
-        """Each family and case has its own stream, so adding one changes no other."""
-        return SearchContext(self, Stream(self.seed, self.curve.name, label), patient)
+    def context(self, label: str, postpones: bool = False) -> "SearchContext":
+        """A context with the label's own random stream, so that a new case changes no other."""
+        return SearchContext(self, Stream(self.seed, self.curve.name, label), postpones)
 
     def once(self, label: str, make: Callable[["SearchContext"], T]) -> T:
+        """Calls `make` with the label's context, or gives what that call gave before."""
         if (label, make) not in self.made:
             self.made[label, make] = make(self.context(label))
         made: T = self.made[label, make]
@@ -71,9 +77,10 @@ class SearchCache:
         while len(done) < len(jobs):
             pending = []
             for index, (label, job) in enumerate(jobs):
+                if index in done:
+                    continue
                 try:
-                    if index not in done:
-                        done[index] = job(self.context(label, patient=True))
+                    done[index] = job(self.context(label, postpones=True))
                 except PostponedError as postponed:
                     pending.append(postponed.args[0])
             requests.answer(self.curve, pending, self.answers)
@@ -81,6 +88,7 @@ class SearchCache:
 
     @cached_property
     def pool(self) -> list[Point]:
+        """A few random points of the subgroup, which save most cases a multiplication."""
         ctx = self.context("pool")
         return [ctx.mul_base(ctx.scalar()) for _ in range(POOL_SIZE)]
 
@@ -89,10 +97,13 @@ search_cache_for = lru_cache(maxsize=2)(SearchCache)
 
 
 class SearchContext:
-    """On a Montgomery curve points have an x only, and can be multiplied but not added."""
+    """A curve's arithmetic and one random stream.
 
-    def __init__(self, cache: SearchCache, rng: Stream, patient: bool = False) -> None:
-        self.patient = patient
+    On a Montgomery curve points have an x only, and can be multiplied but not added.
+    """
+
+    def __init__(self, cache: SearchCache, rng: Stream, postpones: bool = False) -> None:
+        self.postpones = postpones
         self.cache = cache
         self.curve = cache.curve
         self.field = cache.curve.field
@@ -100,32 +111,39 @@ class SearchContext:
         self.rng = rng
 
     def run(self, request: requests.Request) -> Point:
+        """The engine's answer to the request."""
         if request not in self.cache.answers:
-            if self.patient and request[0] in WORTH_A_BATCH:
+            routine = request[0]
+            if self.postpones and routine in WORTH_A_BATCH:
                 raise PostponedError(request)
             requests.answer(self.curve, [request], self.cache.answers)
         return self.cache.answers[request]
 
     def product(self, k: int, point: Point) -> requests.Request:
-        return (requests.ladder if self.curve.model is Model.MONTGOMERY else requests.mul)(k, point)
+        """The request for [k]point."""
+        if self.curve.model is Model.MONTGOMERY:
+            return requests.ladder(k, point)
+        return requests.mul(k, point)
 
     def mul(self, k: int, point: Point) -> Point:
         return self.run(self.product(k, point))
 
     def mul_base(self, k: int) -> Point:
+        """[k]G, whose logarithm is then in `cache.logs`."""
+        k %= self.n
         if self.curve.model is Model.MONTGOMERY:
-            point = self.mul(k % self.n, self.curve.generator)
+            point = self.mul(k, self.curve.generator)
         else:
-            point = self.run(requests.mul_base(k % self.n))
-        self.cache.logs[point] = k % self.n
+            point = self.run(requests.mul_base(k))
+        self.cache.logs[point] = k
         return point
 
     def divide(self, point: Point, k: int) -> Point:
-        """Within the subgroup."""
+        """[1/k]point, for a point of the subgroup."""
         return self.mul(inverse(k, self.n), point)
 
     def ratio(self, top: int, bottom: int) -> int:
-        """Modulo n; zero if `bottom` is."""
+        """top/bottom modulo n. Dividing by zero gives zero."""
         return top * inverse(bottom, self.n) % self.n
 
     def add(self, p: Point, q: Point) -> Point:
@@ -138,8 +156,9 @@ class SearchContext:
         return self.curve.cofactor == 1 or self.mul(self.n, point) == self.curve.neutral
 
     def lift(self, u: Element, tag: int = EVEN) -> Point | None:
-        """A point whose x is u; on an Edwards curve, whose y is u."""
-        curve, u = self.curve, u % self.field.p
+        """A point whose x is u, or on an Edwards curve whose y is. `tag` picks one of the two."""
+        curve = self.curve
+        u %= self.field.p
         if not is_square(self.field, _other_squared(curve, u)):
             return None
         if curve.model is Model.MONTGOMERY:
@@ -149,51 +168,62 @@ class SearchContext:
         return point if point[0] == AFFINE else None
 
     def x(self, point: Point) -> int:
-        """In F_p², its first part."""
-        return parts(self.curve.coordinates(point)[0])[0]
+        """The point's x as a number. In F_p², its first part."""
+        x, _ = self.curve.coordinates(point)
+        return parts(x)[0]
 
     def encode(self, point: Point) -> bytes:
         return encode_point(self.curve, point)
 
     def scalar(self) -> int:
+        """A random number in [1, n - 1]."""
         return 1 + self.rng.below(self.n - 1)
 
     def scalars(self) -> Iterator[int]:
-        return iter(self.scalar, None)
+        while True:
+            yield self.scalar()
 
     def element(self) -> Element:
+        """A random element of the field."""
         c0 = self.rng.below(self.field.p)
         return c0 if self.field.degree == 1 else Gaussian(c0, self.rng.below(self.field.p))
 
     def elements(self) -> Iterator[Element]:
-        return iter(self.element, None)
+        while True:
+            yield self.element()
 
     def rootless(self) -> Element | None:
-        """A random value that `lift` refuses: for an x, one of the twist."""
-        return first((None if self.lift(u) else u for u in self.elements()), 2)
+        """A random nonzero value that `lift` refuses. As an x, it is one of the twist."""
+        return first_where(self.elements(), lambda u: bool(u) and not self.lift(u), 2)
 
     def subgroup_point(self) -> Point:
-        """One of a few random ones, whose logarithms are in `cache.logs`."""
+        """One of a few random points, whose logarithms are in `cache.logs`."""
         return self.rng.choice(self.cache.pool[::2])
 
     def other_point(self) -> Point:
-        """As `subgroup_point`, but never one of those."""
+        """Like `subgroup_point`, but never a point that it gives."""
         return self.rng.choice(self.cache.pool[1::2])
 
     def log(self, point: Point) -> int | None:
-        """Of a point that `subgroup_point` or `other_point` gave."""
+        """The logarithm of a point that `subgroup_point` or `other_point` gave, or else None."""
         return self.cache.logs[point] if point in self.cache.pool else None
 
     def message(self, hash_name: str = "", size: int = 12) -> Message:
-        hash_name, msg = hash_name or usual_hash(self.curve), self.rng.take(size)
+        """A random message, hashed with the curve's usual hash unless another is named."""
+        hash_name = hash_name or usual_hash(self.curve)
+        msg = self.rng.take(size)
         return Message(hash_name, digest_of(hash_name, msg), msg)
 
     def messages(self, hash_name: str = "") -> Iterator[Message]:
-        return iter(lambda: self.message(hash_name), None)
+        while True:
+            yield self.message(hash_name)
 
     def k(self, probe: Probe) -> int:
+        """The probe's scalar, or else a random one."""
         return self.scalar() if probe.k is None else probe.k
 
     def p(self, probe: Probe) -> bytes:
-        """The probe's point as an input."""
-        return self.encode(probe.p or self.subgroup_point()) if probe.data is None else probe.data
+        """The probe's point as an input, or else a random one."""
+        if probe.data is not None:
+            return probe.data
+        return self.encode(probe.p or self.subgroup_point())

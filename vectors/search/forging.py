@@ -7,31 +7,38 @@ R and one of s, u1 and u2 can be chosen. With a chosen digest, u1, u2 and Q can 
 from curveproof.engine.curves import Point
 from curveproof.vectors.encodings.digests import USUAL_SIZES, leftmost_bits, usual_hash
 from curveproof.vectors.judging.requests import mul_double
-from curveproof.vectors.search.context import SearchContext, first
+from curveproof.vectors.search.context import SearchContext, first_where
 from curveproof.vectors.search.probes import Message, Signed
 
 
 def e_of(ctx: SearchContext, message: Message) -> int:
+    """The number that ECDSA signs (SEC 1 §4.1.3, step 5), modulo n."""
     return leftmost_bits(ctx.curve, message.digest) % ctx.n
 
 
 def r_of(ctx: SearchContext, point: Point) -> int:
+    """The r of a signature whose R is this point. Infinity gives zero."""
     return ctx.x(point) % ctx.n
 
 
 def chosen_digest(ctx: SearchContext, e: int) -> Message:
-    """Of a usual length if one is long enough, with random bits after those that count."""
-    size = next((s for s in USUAL_SIZES if s >= ctx.curve.scalar_size), ctx.curve.scalar_size)
-    spare = 8 * size - ctx.n.bit_length()
-    return Message(usual_hash(ctx.curve), (e << spare | ctx.rng.bits(spare)).to_bytes(size))
+    """A digest whose leftmost bits are e, followed by random ones up to a usual length."""
+    needed = ctx.curve.scalar_size
+    size = next((usual for usual in USUAL_SIZES if usual >= needed), needed)
+    spare_bits = 8 * size - ctx.n.bit_length()
+    digest = (e << spare_bits) | ctx.rng.bits(spare_bits)
+    return Message(usual_hash(ctx.curve), digest.to_bytes(size))
 
 
 def with_s(
     ctx: SearchContext, result: Point, message: Message, s: int, r: int | None = None
 ) -> Signed:
-    """The key is the one with which verification reaches `result`."""
-    r, e = r_of(ctx, result) if r is None else r, e_of(ctx, message)
-    if result in ctx.cache.logs:  # a shortcut to the same key
+    """A signature whose verification computes `result` as R. A wrong r makes it false."""
+    if r is None:
+        r = r_of(ctx, result)
+    e = e_of(ctx, message)
+    # Q = ([s]R - [e]G)/r, which is quicker to compute if R's logarithm is known.
+    if result in ctx.cache.logs:
         key = ctx.mul_base(ctx.ratio(s * ctx.cache.logs[result] - e, r))
     else:
         key = ctx.run(mul_double(ctx.ratio(-e, r), ctx.ratio(s, r), result))
@@ -43,30 +50,42 @@ def is_low(ctx: SearchContext, s: int) -> bool:
 
 
 def lowered(ctx: SearchContext, signed: Signed) -> Signed:
-    """Some systems refuse a high s, and would never reach what such a case is about."""
+    """The signature with a low s. Some systems refuse a high one before they compute anything."""
     return signed._replace(s=min(signed.s, ctx.n - signed.s))
 
 
 def _message_for(ctx: SearchContext, u1: int) -> tuple[Message, int]:
-    """And the s that gives this u1: a low one, in any but a toy group."""
-    drawn = ((m, ctx.ratio(e_of(ctx, m), u1)) for m in ctx.messages())
-    return first((pair if is_low(ctx, pair[1]) else None for pair in drawn), 1) or next(drawn)
+    """A message and an s that give this u1. The s is low, except perhaps in a toy group."""
+
+    def s_for(message: Message) -> int:
+        return ctx.ratio(e_of(ctx, message), u1)
+
+    message = first_where(ctx.messages(), lambda drawn: is_low(ctx, s_for(drawn)), 1)
+    message = message or ctx.message()
+    return message, s_for(message)
 
 
 def with_u1(ctx: SearchContext, result: Point, u1: int) -> Signed:
-    return with_s(ctx, result, *_message_for(ctx, u1))
+    """A true signature whose verification has this R and this u1."""
+    message, s = _message_for(ctx, u1)
+    return with_s(ctx, result, message, s)
 
 
 def with_u2(ctx: SearchContext, u2: int) -> Signed:
-    choices = ((result, ctx.ratio(r_of(ctx, result), u2)) for result in ctx.cache.pool)
-    result, s = min(choices, key=lambda choice: not is_low(ctx, choice[1]))
-    return with_s(ctx, result, ctx.message(), s)
+    """A true signature whose verification has this u2, with a low s if some R gives one."""
+
+    def s_for(result: Point) -> int:
+        return ctx.ratio(r_of(ctx, result), u2)
+
+    pool = ctx.cache.pool
+    result = next((point for point in pool if is_low(ctx, s_for(point))), pool[0])
+    return with_s(ctx, result, ctx.message(), s_for(result))
 
 
 def with_key(
     ctx: SearchContext, private: int, message: Message, result: Point | None = None
 ) -> Signed:
-    """An honest signature, but for its nonce: the logarithm of `result`."""
+    """Signs as SEC 1 §4.1.3 does, with the logarithm of `result` as the nonce."""
     result = result or ctx.subgroup_point()
     r = r_of(ctx, result)
     s = ctx.ratio(e_of(ctx, message) + r * private, ctx.cache.logs[result])
@@ -74,18 +93,29 @@ def with_key(
 
 
 def ordinary(ctx: SearchContext, message: Message | None = None) -> Signed:
-    return with_key(ctx, ctx.cache.logs[ctx.other_point()], message or ctx.message())
+    """A true signature under a random key."""
+    private = ctx.cache.logs[ctx.other_point()]
+    return with_key(ctx, private, message or ctx.message())
 
 
 def with_terms(ctx: SearchContext, u1: int, second: Point) -> Signed:
-    """[u2]Q is `second`, a point of the subgroup. If the sum is infinity, r is that of [u1]G."""
-    term, (message, s) = ctx.mul_base(u1), _message_for(ctx, u1)
+    """A signature whose verification adds [u1]G to `second`, a point of the subgroup.
+
+    If the sum is infinity, r is that of [u1]G.
+    """
+    term = ctx.mul_base(u1)
+    message, s = _message_for(ctx, u1)
     r = r_of(ctx, ctx.add(term, second)) or r_of(ctx, term)
-    return Signed(ctx.encode(ctx.divide(second, ctx.ratio(r, s))), message, r, s)
+    key = ctx.divide(second, ctx.ratio(r, s))
+    return Signed(ctx.encode(key), message, r, s)
 
 
 def with_sum(ctx: SearchContext, u1: int, u2: int, key: Point) -> Signed:
-    """For a chosen digest. If the sum is infinity, r is that of G."""
-    r = r_of(ctx, ctx.run(mul_double(u1, u2, key))) or r_of(ctx, ctx.curve.generator)
+    """A signature of a chosen digest, whose verification computes [u1]G + [u2]key.
+
+    If the sum is infinity, r is that of G.
+    """
+    result = ctx.run(mul_double(u1, u2, key))
+    r = r_of(ctx, result) or r_of(ctx, ctx.curve.generator)
     s = ctx.ratio(r, u2)
     return Signed(ctx.encode(key), chosen_digest(ctx, u1 * s % ctx.n), r, s)

@@ -14,6 +14,7 @@ from curveproof.vectors.search.randomness import Stream
 FREE_BITS = 14
 RADICES = (26, 28, 29, 30, 32, 51, 52, 56, 58, 64)
 MONTGOMERY_RADICES = (28, 29, 30, 52, 58)  # besides those of whole words
+FILLS = {"ones": -1, "zeros": 0}  # every bit of -1 is set
 
 
 class Depth(IntEnum):
@@ -25,41 +26,57 @@ class Depth(IntEnum):
     FULL = 3
 
 
+Draw = Callable[[Stream, int], int]  # takes the number of the attempt, from 0
+
+
 class Pattern(NamedTuple):
     name: str
     comment: str  # finishes the sentence "x ..."
     depth: Depth
-    draw: Callable[[Stream, int], int]  # given the number of the attempt
+    draw: Draw
 
 
 def ones(count: int) -> int:
+    """The number whose lowest `count` bits are set."""
     return (1 << max(count, 0)) - 1
 
 
+def divide_up(top: int, bottom: int) -> int:
+    return (top + bottom - 1) // bottom
+
+
+def width_in_limbs(modulus: int, radix: int = 64) -> int:
+    """The bits in the limbs that hold the modulus. Montgomery's R is 2 to this power."""
+    return radix * divide_up(modulus.bit_length(), radix)
+
+
 def _below(value: int, modulus: int) -> int:
-    """Clears at most one bit, and as low a one as will do."""
+    """Cuts `value` to the modulus's length, and clears the lowest bit that brings it below."""
     value &= ones(modulus.bit_length())
     if value < modulus:
         return value
-    shared = modulus & ~ones((value ^ modulus).bit_length())
-    return value ^ (shared & -shared)
+    common_prefix = modulus & ~ones((value ^ modulus).bit_length())
+    lowest_set_bit = common_prefix & -common_prefix
+    return value ^ lowest_set_bit
 
 
 def _walk(name: str, comment: str, depth: Depth, start: int, step: int) -> Pattern:
+    """A pattern that gives `start`, and moves by `step` at each further attempt."""
     return Pattern(name, comment, depth, lambda rng, attempt: start + step * attempt)
 
 
 def _ends(modulus: int) -> Iterator[Pattern]:
-    yield _walk("lowest", "is as near 0 as it can be", Depth.ENDS, 0, 1)
-    yield _walk("highest", "is as near the modulus as it can be", Depth.ENDS, modulus - 1, -1)
-    yield _walk("small", "is a little over 256", Depth.WIDE, 257, 1)
+    yield _walk("lowest", "is 0 or just over", Depth.ENDS, 0, 1)
+    yield _walk("highest", "is just under the modulus", Depth.ENDS, modulus - 1, -1)
+    yield _walk("small", "is just over 256", Depth.WIDE, 257, 1)
     yield _walk("under-half", "is just under half the modulus", Depth.WIDE, modulus // 2, -1)
     yield _walk("over-half", "is just over half the modulus", Depth.WIDE, modulus // 2 + 1, 1)
     yield _walk("third", "is just over a third of the modulus", Depth.FULL, modulus // 3 + 1, 1)
-    # A value below 2^width - modulus has a second form that fits, which lazy reduction may leave.
-    gap = (1 << modulus.bit_length()) - modulus
-    yield _walk("under-gap", "only just fits with the modulus added", Depth.CORE, gap - 1, -1)
-    yield _walk("over-gap", "only just overflows with the modulus added", Depth.WIDE, gap, 1)
+    # A value below 2^bits - modulus has a second form that fits, which lazy reduction may leave.
+    bits = modulus.bit_length()
+    gap = 2**bits - modulus
+    yield _walk("under-gap", f"is congruent to just under 2^{bits}", Depth.CORE, gap - 1, -1)
+    yield _walk("over-gap", f"is congruent to 2^{bits} or just over", Depth.WIDE, gap, 1)
 
 
 def _powers(modulus: int, step: int) -> Iterator[Pattern]:
@@ -70,127 +87,161 @@ def _powers(modulus: int, step: int) -> Iterator[Pattern]:
         yield _walk(f"over-2e{bit}", f"is 2^{bit} or just over", depth, 1 << bit, 1)
 
 
-class _Shaper:
-    """Patterns that fix some bits."""
+class _BitPatterns:
+    """Patterns that fix some bits, and draw the others at random."""
 
     def __init__(self, modulus: int) -> None:
-        self.modulus, self.bits = modulus, modulus.bit_length()
-        low = ones(FREE_BITS)
-        self.free = {"low": low, "high": low << max(self.bits - FREE_BITS - 2, 0)}
+        self.modulus = modulus
+        self.bits = modulus.bit_length()
+        few_high_bits = ones(FREE_BITS) << max(self.bits - FREE_BITS - 2, 0)
+        self.few_bits = {"low": ones(FREE_BITS), "high": few_high_bits}
 
-    def shape(self, name: str, comment: str, depth: Depth, value: int, free: int) -> Pattern:
+    def pattern(self, name: str, comment: str, depth: Depth, value: int, free: int) -> Pattern:
+        """The bits of the mask `free` are random, and the others are those of `value`."""
+
         def draw(rng: Stream, attempt: int) -> int:
-            return _below(value & ~free | rng.bits(self.bits) & free, self.modulus)
+            return _below((value & ~free) | (rng.bits(self.bits) & free), self.modulus)
 
+        largest = (value | free) & ones(self.bits)
+        if value != 0 and largest >= self.modulus:
+            comment += ", as far as the modulus allows"
         return Pattern(name, comment, depth, draw)
+
+    def limb_starts(self, radix: int) -> list[int]:
+        return list(range(0, self.bits, radix))
 
     def runs(self) -> Iterator[Pattern]:
         """A run of equal bits fills neighbouring limbs in every radix at once."""
-        bits, half = self.bits, self.bits // 2
+        half = self.bits // 2
+        middle = ones(half + 4) << max(self.bits // 4 - 2, 0)
         spans = {
-            "above": (Depth.CORE, "all but its lowest few bits", ~self.free["low"]),
-            "below": (Depth.CORE, "all but a few high bits", ~self.free["high"]),
+            "above": (Depth.CORE, "all but a few low bits", ~self.few_bits["low"]),
+            "below": (Depth.CORE, "all but a few high bits", ~self.few_bits["high"]),
             "low-half": (Depth.WIDE, "its low half", ones(half + 2)),
             "high-half": (Depth.WIDE, "its high half", ~ones(half - 2)),
-            "middle": (Depth.FULL, "its middle half", ones(half + 4) << max(bits // 4 - 2, 0)),
+            "middle": (Depth.FULL, "its middle half", middle),
         }
         for place, (depth, where, mask) in spans.items():
-            for name, value in (("ones", -1), ("zeros", 0)):
-                yield self.shape(f"{name}-{place}", f"has {name} in {where}", depth, value, ~mask)
+            for fill, value in FILLS.items():
+                yield self.pattern(f"{fill}-{place}", f"has {fill} in {where}", depth, value, ~mask)
 
-    def stripes(self, radix: str, cuts: list[int], depth: Depth) -> Iterator[Pattern]:
-        limbs = [ones(high) ^ ones(low) for low, high in pairwise([*cuts, self.bits])]
-        for phase, parity in enumerate(("even", "odd")):
-            comment = f"has its {parity} limbs of {radix} bits all ones, and the others zero"
-            for place, free in self.free.items():
+    def stripes(self, radix: str, starts: list[int], depth: Depth) -> Iterator[Pattern]:
+        """Limbs of all ones and all zeros in turn. The limbs begin at the bits `starts`."""
+        limb_masks = [ones(high) ^ ones(low) for low, high in pairwise([*starts, self.bits])]
+        for parity, filled in (("even", limb_masks[::2]), ("odd", limb_masks[1::2])):
+            for place, free in self.few_bits.items():
                 name = f"radix-{radix}-{parity}-{place}"
-                # The first two patterns between them fix every limb.
-                usual = (place == "low") == (parity == "even")
-                level = depth if usual else Depth(min(depth + 1, Depth.FULL))
-                yield self.shape(name, comment, level, sum(limbs[phase::2]), free)
+                comment = (
+                    f"has ones in its {parity} limbs of {radix} bits and zeros in the others,"
+                    f" but for a few {place} bits"
+                )
+                # These two between them fix every limb, so the other two can wait.
+                is_main = (parity, place) in (("even", "low"), ("odd", "high"))
+                its_depth = depth if is_main else Depth(min(depth + 1, Depth.FULL))
+                yield self.pattern(name, comment, its_depth, sum(filled), free)
 
-    def cuts(self, radix: int) -> list[int]:
-        return list(range(0, self.bits, radix))
+    def even_stripes(self, radix: int, depth: Depth) -> Iterator[Pattern]:
+        """`stripes`, for limbs that all have one size."""
+        return self.stripes(str(radix), self.limb_starts(radix), depth)
 
     def words(self) -> Iterator[Pattern]:
-        for low in self.cuts(64):
-            for name, value in (("ones", -1), ("zeros", 0)):
-                comment, free = f"has {name} in word {low // 64} alone", ~(ones(64) << low)
-                yield self.shape(f"word-{low // 64}-{name}", comment, Depth.FULL, value, free)
+        """One word of ones or of zeros, or the same edge value in every word."""
+        for word, low in enumerate(self.limb_starts(64)):
+            high = min(low + 64, self.bits) - 1
+            other_words = ~(ones(64) << low)
+            for fill, value in FILLS.items():
+                comment = f"has {fill} in bits {low} to {high}"
+                yield self.pattern(f"word-{word}-{fill}", comment, Depth.FULL, value, other_words)
+        free = self.few_bits["high"]
         for radix in (32, 64):
-            fills = {"one": 1, "top-bit": 1 << radix - 1, "max-minus-1": ones(radix) - 1}
-            for name, fill in fills.items():
-                value = sum(fill << low for low in self.cuts(radix))
-                comment = f"has every limb of {radix} bits equal to {fill:#x}"
-                free = self.free["high"]
-                yield self.shape(f"radix-{radix}-{name}", comment, Depth.FULL, value, free)
+            limbs = {"one": 1, "top-bit": 1 << (radix - 1), "max-minus-1": ones(radix) - 1}
+            for name, limb in limbs.items():
+                value = sum(limb << low for low in self.limb_starts(radix))
+                comment = f"has {limb:#x} in every limb of {radix} bits, but for a few high bits"
+                yield self.pattern(f"radix-{radix}-{name}", comment, Depth.FULL, value, free)
 
     def mixtures(self, radix: int) -> Iterator[Pattern]:
-        edges = (0, 1, ones(radix), ones(radix) - 1, 1 << radix - 1, ones(radix - 1))
+        """Each limb has an edge value of its own."""
+        if self.bits <= 150:  # too few limbs to leave a search enough choices
+            return
+        edges = (0, 1, ones(radix), ones(radix) - 1, 1 << (radix - 1), ones(radix - 1))
 
         def draw(rng: Stream, attempt: int) -> int:
-            return _below(sum(rng.choice(edges) << low for low in self.cuts(radix)), self.modulus)
+            value = sum(rng.choice(edges) << low for low in self.limb_starts(radix))
+            return _below(value, self.modulus)
 
-        comment = f"has each limb of {radix} bits at some edge"
-        for index in range(2 if self.bits > 150 else 0):
+        comment = f"has limbs of {radix} bits that are nearly empty, half full or nearly full"
+        for index in range(2):
             yield Pattern(f"radix-{radix}-mixed-{index}", comment, Depth.FULL, draw)
 
 
+def _depth_of_radix(radix: int) -> Depth:
+    if radix in (32, 64):
+        return Depth.CORE
+    return Depth.WIDE if radix in RADICES else Depth.FULL
+
+
 def _plain(modulus: int) -> Iterator[Pattern]:
-    shaper = _Shaper(modulus)
-    bits = shaper.bits
-    yield from (*_ends(modulus), *_powers(modulus, 32), *shaper.runs(), *shaper.words())
-    # Unsaturated code spreads the bits over as few limbs as leave it headroom.
-    counts = sorted({-(-bits // most) + more for most in (29, 61) for more in (0, 1)})
-    for radix in sorted({*RADICES, *(-(-bits // count) for count in counts)}):
-        depth = Depth.CORE if radix in (32, 64) else Depth.WIDE if radix in RADICES else Depth.FULL
-        yield from shaper.stripes(str(radix), shaper.cuts(radix), depth)
-    for count in counts:
-        if bits % count and bits > 64:
-            cuts = [-(-bits * limb // count) for limb in range(count)]
-            yield from shaper.stripes(f"{bits / count:.1f}", cuts, Depth.FULL)
-    yield from (*shaper.mixtures(32), *shaper.mixtures(64))
+    bit_patterns = _BitPatterns(modulus)
+    bits = modulus.bit_length()
+    yield from _ends(modulus)
+    yield from _powers(modulus, 32)
+    yield from bit_patterns.runs()
+    yield from bit_patterns.words()
+    # Unsaturated code spreads the bits over as few limbs as leave it headroom, or one more.
+    fewest = [divide_up(bits, 29), divide_up(bits, 61)]
+    limb_counts = sorted({count + more for count in fewest for more in (0, 1)})
+    for radix in sorted({*RADICES, *(divide_up(bits, count) for count in limb_counts)}):
+        yield from bit_patterns.even_stripes(radix, _depth_of_radix(radix))
+    # A radix may also be a fraction, as Curve25519's 25.5 is.
+    for count in limb_counts:
+        if bits % count != 0 and bits > 64:
+            starts = [divide_up(bits * limb, count) for limb in range(count)]
+            yield from bit_patterns.stripes(f"{bits / count:.1f}", starts, Depth.FULL)
+    yield from bit_patterns.mixtures(32)
+    yield from bit_patterns.mixtures(64)
 
 
-def _in_montgomery_form(modulus: int, width: int, pattern: Pattern, depth: int) -> Pattern:
-    unit = pow(2, -width, modulus)
+def _in_montgomery_form(modulus: int, radix: int, pattern: Pattern, depth: Depth) -> Pattern:
+    """The values that follow `pattern` once they are multiplied by R."""
+    width = width_in_limbs(modulus, radix)
+    r_inverse = pow(2, -width, modulus)
     return Pattern(
         f"montgomery-{width}-{pattern.name}",
         f"{pattern.comment}, in Montgomery form with R = 2^{width}",
-        Depth(min(depth, Depth.FULL)),
-        lambda rng, attempt: pattern.draw(rng, attempt) * unit,
+        depth,
+        lambda rng, attempt: pattern.draw(rng, attempt) * r_inverse,
     )
 
 
 def _montgomery(modulus: int) -> Iterator[Pattern]:
-    shaper = _Shaper(modulus)
-
-    def width(radix: int) -> int:
-        return radix * len(shaper.cuts(radix))
-
-    def stripes(radix: int) -> Iterator[Pattern]:
-        return shaper.stripes(str(radix), shaper.cuts(radix), Depth.CORE)
-
-    basic = [*_ends(modulus), *shaper.runs()]
+    """Many patterns for the R of 64-bit words, and fewer for that of each other radix."""
+    bit_patterns = _BitPatterns(modulus)
+    basic = [*_ends(modulus), *bit_patterns.runs()]
     for pattern in (
         *basic,
-        *stripes(64),
-        *stripes(32),
+        *bit_patterns.even_stripes(64, Depth.CORE),
+        *bit_patterns.even_stripes(32, Depth.CORE),
         *_powers(modulus, 64),
-        *shaper.mixtures(64),
+        *bit_patterns.mixtures(64),
     ):
-        yield _in_montgomery_form(modulus, width(64), pattern, pattern.depth)
-    for radix in (32, *MONTGOMERY_RADICES):
-        if radix != 32 or width(32) != width(64):
-            for pattern in (*basic, *stripes(radix)):
-                wanted = pattern.name.startswith(("radix", "lowest", "highest")) or radix == 32
-                if wanted and pattern.depth <= Depth.CORE:
-                    level = Depth.WIDE if radix == 32 else Depth.FULL
-                    yield _in_montgomery_form(modulus, width(radix), pattern, level)
+        yield _in_montgomery_form(modulus, 64, pattern, pattern.depth)
+    if width_in_limbs(modulus, 32) != width_in_limbs(modulus, 64):
+        for pattern in (*basic, *bit_patterns.even_stripes(32, Depth.CORE)):
+            if pattern.depth <= Depth.CORE:
+                yield _in_montgomery_form(modulus, 32, pattern, Depth.WIDE)
+    extremes = [pattern for pattern in basic if pattern.depth is Depth.ENDS]
+    for radix in MONTGOMERY_RADICES:
+        for pattern in (*extremes, *bit_patterns.even_stripes(radix, Depth.CORE)):
+            if pattern.depth <= Depth.CORE:
+                yield _in_montgomery_form(modulus, radix, pattern, Depth.FULL)
 
 
 @lru_cache(maxsize=64)
 def patterns(modulus: int, depth: Depth) -> list[Pattern]:
-    """What they draw is still to be reduced."""
-    every = (*_plain(modulus), *(_montgomery(modulus) if modulus % 2 else ()))
-    return list({pattern.name: pattern for pattern in every if pattern.depth <= depth}.values())
+    """The patterns up to this depth. The caller must reduce the values that they draw."""
+    every = list(_plain(modulus))
+    if modulus % 2 == 1:
+        every += _montgomery(modulus)
+    by_name = {pattern.name: pattern for pattern in every if pattern.depth <= depth}
+    return list(by_name.values())

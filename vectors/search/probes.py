@@ -11,7 +11,10 @@ from curveproof.vectors.search.targets import Recoding, Target
 
 
 class Kind(Enum):
-    """Families give kinds and operations take kinds, so neither names the other."""
+    """Which fields of a probe are set, and what they mean.
+
+    Families give kinds and operations take kinds, so neither names the other.
+    """
 
     RANDOM = auto()  # nothing is special
     SCALAR = auto()  # k
@@ -54,10 +57,10 @@ class Signed(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Probe:
-    """`name` ends the case's id, so it says what the case is. Unset values become random ones."""
+    """What one case is to test. Values that are left unset become random ones."""
 
-    name: str
-    comment: str
+    name: str  # ends the case's id, and labels its random stream
+    comment: str  # whole sentences, true of the values on every curve
     k: int | None = None
     l: int | None = None
     p: Point | None = None
@@ -65,7 +68,7 @@ class Probe:
     data: bytes | None = None
     log: int | None = None  # p is [log]G
     order: int = 0  # of the point, on whichever curve it lies, if that is small
-    reach: Callable[[int], int] = lambda k: k
+    reach: Callable[[int], int] = lambda k: k  # computing [k]P passes through [reach(k)]P
     message: Message | None = None
     signed: Signed | None = None
     inputs: Inputs | None = None

@@ -1,7 +1,7 @@
 """Seeded choices that are the same on every machine and Python version."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import shake_256
 from typing import TypeVar
 
@@ -9,6 +9,8 @@ T = TypeVar("T")
 
 
 class Stream:
+    """Random values that depend only on the labels, and on how many were drawn before."""
+
     def __init__(self, *labels: str) -> None:
         self._key = json.dumps(labels).encode()
         self._drawn = 0
@@ -17,11 +19,16 @@ class Stream:
         self._drawn += 1
         return shake_256(self._key + self._drawn.to_bytes(8)).digest(size)
 
+    def strings(self, size: int) -> Iterator[bytes]:
+        while True:
+            yield self.take(size)
+
     def below(self, bound: int) -> int:
         # Sixteen extra bytes make the bias negligible.
         return int.from_bytes(self.take(bound.bit_length() // 8 + 16)) % bound
 
     def bits(self, count: int) -> int:
+        """A number below 2^count. A negative count, as on a toy curve, gives zero."""
         return self.below(1 << max(count, 0))
 
     def choice(self, items: Sequence[T]) -> T:

@@ -28,11 +28,15 @@ def _unsigned(k: int, w: int) -> int:
 
 
 def _signed(k: int, w: int) -> int:
-    return (k + (1 << w - 1) & ones(w)) - (1 << w - 1)
+    """k modulo 2^w, in the range from -2^(w - 1) to 2^(w - 1) - 1."""
+    half = 1 << (w - 1)
+    return ((k + half) & ones(w)) - half
 
 
 @dataclass(frozen=True)
 class Window:
+    """A recoding of scalars into digits of one width."""
+
     name: str
     width: int
     step: int  # bits from one digit to the next
@@ -43,67 +47,94 @@ class Window:
     def label(self) -> str:
         return f"{self.name}-{self.width}"
 
+    @property
+    def description(self) -> str:
+        name = {"booth": "Booth", "wnaf": "wNAF"}.get(self.name, self.name)
+        return f"{name} digits of width {self.width}"
+
+    def takes(self, k: int) -> bool:
+        return k > 0 and (k % 2 == 1 or not self.odd_only)
+
     def digits(self, k: int, top: int | None = None) -> Digits:
-        """An odd-only recoding has a fixed length: its last digit, at `top`, takes what is left."""
-        top = k.bit_length() - self.step if top is None else top
+        """Recodes k. An odd-only recoding has a fixed length: its digit at `top` takes the rest."""
+        if top is None:
+            top = k.bit_length() - self.step
         digits, position = [], 0
         while k:
             digit = k if self.odd_only and position >= top else self.lowest(k)
             if digit:
                 digits.append((position, digit))
-            k, position = k - digit >> self.step, position + self.step
+            k = (k - digit) >> self.step
+            position += self.step
         return digits
 
     def terms(self, k: int, top: int | None = None) -> list[int]:
-        """From right to left."""
+        """The multiples of P that are added, from right to left."""
         return [digit << position for position, digit in self.digits(k, top)]
 
 
-def _windows(w: int) -> Iterator[Window]:
-    yield Window("booth", w, w, lambda k: _signed(k, w))
-    yield Window("wnaf", w, 1, lambda k: _signed(k, w) if k & 1 else 0)
-    yield Window("odd-only", w, w - 1, lambda k: _unsigned(k, w) - (1 << w - 1), odd_only=True)
-    yield Window("unsigned", w, w, lambda k: _unsigned(k, w))
+def _booth(w: int) -> Window:
+    return Window("booth", w, w, lambda k: _signed(k, w))
 
 
-# Odd-only widths are BCLN's, one more than the bits in a step; others count the step, up to 9.
-WINDOWS = [window for w in WIDTHS for window in _windows(w)] + [
-    window
-    for w, name in ((1, "unsigned"), (10, "odd-only"))
-    for window in _windows(w)
-    if window.name == name
+def _wnaf(w: int) -> Window:
+    return Window("wnaf", w, 1, lambda k: _signed(k, w) if k & 1 else 0)
+
+
+def _odd_only(w: int) -> Window:
+    """Its width is counted as BCLN count it: one more than the bits in a step."""
+    return Window("odd-only", w, w - 1, lambda k: _unsigned(k, w) - (1 << (w - 1)), odd_only=True)
+
+
+def _fixed(w: int) -> Window:
+    return Window("unsigned", w, w, lambda k: _unsigned(k, w))
+
+
+WINDOWS = [
+    *(make(w) for w in WIDTHS for make in (_booth, _wnaf, _odd_only, _fixed)),
+    _fixed(1),  # double-and-add
+    _odd_only(10),  # steps of 9 bits
 ]
 
 
 def last_additions(window: Window, n: int, wraps: int = 1) -> Iterator[int]:
-    """From left to right: the sum before the last digit d is k - d, so k is wraps n + 2d."""
+    """The scalars near `wraps` times n whose last addition, from left to right, is a doubling.
+
+    The sum before the last digit d is k - d. That is d modulo n if k is wraps n + 2d.
+    """
     size = 1 << window.width
-    residue = -wraps * n % max(size // 2, 2)
-    for digit in range(residue - size, size, max(size // 2, 2)):
+    # d agrees with k in its low bits, and so with -wraps n.
+    stride = max(size // 2, 2)
+    residue = -wraps * n % stride
+    for digit in range(residue - size, size, stride):
         k = wraps * n + 2 * digit
-        usable = k > 0 and digit and (k & 1 or not window.odd_only)
-        if usable and window.lowest(k) == digit and has_doubling(window.terms(k)[::-1], n):
+        if digit == 0 or not window.takes(k) or window.lowest(k) != digit:
+            continue
+        if has_doubling(reversed(window.terms(k)), n):
             yield k
 
 
 def last_digit_doublings(n: int) -> list[int]:
+    """The last digits d of the scalars n + 2d that `last_additions` finds, over all windows."""
     return sorted({(k - n) // 2 for window in WINDOWS for k in last_additions(window, n)})
 
 
 def top_additions(window: Window, n: int) -> Iterator[tuple[int, int]]:
-    """From right to left, or with a table for each window: the position, and the scalar.
+    """The scalars with a doubling among their last additions from right to left.
 
-    The digits from that position up are worth `high`, and the one there equals all below it.
+    A table for each window adds in that order too. Each scalar comes after the digit's position.
+    The digits from there up are worth `high`, and the term there equals the sum of all below it.
     """
-    bits, step = n.bit_length(), window.step
-    starts = range(max(bits - window.width - 1, 1), bits + step)
-    for position in (start for start in starts if start % step == 0):
+    bits = n.bit_length()
+    for position in range(max(bits - window.width - 1, 1), bits + window.step):
+        if position % window.step != 0:
+            continue
         for high in range(1, (n >> position) + 2):
+            # A negative digit has carried one into the window above.
             for digit in (high, high - (1 << window.width)):
-                k = (high + digit << position) % n
-                if k < high - 1 << position and not k + n >> bits:
+                k = ((high + digit) << position) % n
+                if k < (high - 1) << position and (k + n).bit_length() <= bits:
                     k += n  # for code that does not reduce its scalar
-                near = abs(k - (high << position)) <= 1 << position
-                usable = near and k and (k & 1 or not window.odd_only)
-                if usable and has_doubling(window.terms(k, position), n):
+                has_that_top = abs(k - (high << position)) <= 1 << position
+                if has_that_top and window.takes(k) and has_doubling(window.terms(k, position), n):
                     yield position, k

@@ -28,6 +28,8 @@ TRIAL_BOUND = 1 << 14
 
 @dataclass(frozen=True)
 class Cubic:
+    """The curve scale y² = x³ + a2 x² + a4 x + a6, with its affine group law."""
+
     field: Field
     scale: Element
     a2: Element
@@ -42,7 +44,8 @@ class Cubic:
     def add(self, first: Affine, second: Affine) -> Affine:
         if not first or not second:
             return first or second
-        (x1, y1), (x2, y2), p = first, second, self.field.p
+        (x1, y1), (x2, y2) = first, second
+        p = self.field.p
         if (x1 - x2) % p:
             slope = divide(self.field, y2 - y1, x2 - x1)
         elif (y1 + y2) % p:
@@ -61,14 +64,17 @@ class Cubic:
         return total
 
     def small_order(self, point: Affine) -> int | None:
+        """The point's order, if that is at most EVERY_POINT_UP_TO."""
         multiple = None
         for order in range(1, EVERY_POINT_UP_TO + 1):
-            if not (multiple := self.add(multiple, point)):
+            multiple = self.add(multiple, point)
+            if multiple is None:
                 return order
         return None
 
 
 def cubic_of(curve: Curve) -> Cubic:
+    """The curve as a cubic. For an Edwards curve, that is its Montgomery form."""
     field, a, b = curve.field, curve.a, curve.b
     if curve.model is Model.WEIERSTRASS:
         return Cubic(field, 1, 0, a, b)
@@ -78,61 +84,85 @@ def cubic_of(curve: Curve) -> Cubic:
 
 
 def twist_of(curve: Curve) -> Cubic:
-    """Scaled by -1 where that is not a square."""
+    """The quadratic twist: the cubic scaled by a non-square, which is -1 if that is one."""
     field, cubic = curve.field, cubic_of(curve)
-    tries = (-c if field.degree == 1 else Gaussian(c, 1) for c in count(1))
-    return replace(cubic, scale=cubic.scale * next(c for c in tries if sqrt(field, c) is None))
+    candidates = (-c if field.degree == 1 else Gaussian(c, 1) for c in count(1))
+    non_square = next(c for c in candidates if sqrt(field, c) is None)
+    return replace(cubic, scale=cubic.scale * non_square)
 
 
 def to_cubic(curve: Curve, point: Point) -> Affine:
-    """For a point of odd order."""
+    """Maps a point of odd order to the curve's cubic."""
     x, y = curve.coordinates(point)
-    if curve.model is not Model.EDWARDS:
-        return cubic_of(curve).lift(x) if curve.model is Model.MONTGOMERY else (x, y)
+    if curve.model is Model.WEIERSTRASS:
+        return x, y
+    if curve.model is Model.MONTGOMERY:
+        return cubic_of(curve).lift(x)
     u = divide(curve.field, 1 + y, 1 - y)
     return u, divide(curve.field, u, x)
 
 
 def from_cubic(curve: Curve, point: Affine) -> Point | None:
-    """None for a point at infinity of an Edwards curve."""
-    if not point:
+    """Maps a point of the cubic back. None for a point at infinity of an Edwards curve."""
+    if point is None:
         return curve.neutral
-    (u, v), field = point, curve.field
-    if curve.model is not Model.EDWARDS:
-        return curve.point(u, v if curve.model is Model.WEIERSTRASS else 0)
-    if u and not (v and (u + 1) % field.p):
+    u, v = point
+    if curve.model is Model.WEIERSTRASS:
+        return curve.point(u, v)
+    if curve.model is Model.MONTGOMERY:
+        return curve.point(u)
+    field = curve.field
+    divides_by_zero = not v or not (u + 1) % field.p
+    if u and divides_by_zero:  # (0, 0) maps to (0, -1), since 0/0 gives 0
         return None
     return curve.point(divide(field, u, v), divide(field, u - 1, u + 1))
 
 
 class Torsion(NamedTuple):
+    """A point of small order on a cubic."""
+
     name: str
     order: int
     point: tuple[Element, Element]
 
 
+def _power_in(number: int, prime: int) -> int:
+    """The highest power of the prime that divides the number."""
+    return gcd(number, int(prime ** number.bit_length()))
+
+
 def _draws(ctx: SearchContext, cubic: Cubic, group_order: int, prime: int) -> Iterator[Affine]:
     """Random points whose order is a power of the prime."""
-    other_part = group_order // gcd(group_order, prime ** group_order.bit_length())
+    other_part = group_order // _power_in(group_order, prime)
     lifted = filter(None, map(cubic.lift, islice(ctx.elements(), 4 * MAX_DRAWS)))
     return (cubic.mul(other_part, point) for point in islice(lifted, MAX_DRAWS))
 
 
 def _lowered(cubic: Cubic, point: Affine, prime: int, order: int) -> Affine:
+    """Multiplies the point by the prime until its order divides `order`."""
     while cubic.mul(order, point):
         point = cubic.mul(prime, point)
     return point
 
 
+def _extended(cubic: Cubic, group: set[Affine], point: Affine) -> set[Affine]:
+    """The group that this one and the point generate."""
+    coset = group
+    while True:
+        coset = {cubic.add(member, point) for member in coset}
+        if coset <= group:
+            return group
+        group = group | coset
+
+
 def _prime_part(ctx: SearchContext, cubic: Cubic, group_order: int, prime: int) -> set[Affine]:
-    size = gcd(group_order, prime ** group_order.bit_length())
-    highest = max(prime**e for e in range(5) if prime**e <= EVERY_POINT_UP_TO)
+    """The points whose order is a power of the prime. If they are many, those of low order."""
+    size = _power_in(group_order, prime)
+    highest_order = max(prime**e for e in range(5) if prime**e <= EVERY_POINT_UP_TO)
     group: set[Affine] = {None}
     for drawn in _draws(ctx, cubic, group_order, prime):
-        point = drawn if size <= MAX_GROUP else _lowered(cubic, drawn, prime, highest)
-        coset = group
-        while not (coset := {cubic.add(member, point) for member in coset}) <= group:
-            group = group | coset
+        point = drawn if size <= MAX_GROUP else _lowered(cubic, drawn, prime, highest_order)
+        group = _extended(cubic, group, point)
         if len(group) == size:
             break
     return group
@@ -141,15 +171,21 @@ def _prime_part(ctx: SearchContext, cubic: Cubic, group_order: int, prime: int) 
 def _torsion(
     ctx: SearchContext, cubic: Cubic, group_order: int, primes: list[int]
 ) -> list[Torsion]:
-    """Named by order, then by the rank of their coordinates, which no seed changes."""
+    """Every point up to order EVERY_POINT_UP_TO, and one for each of a few larger primes.
+
+    They are named by order and then by the rank of their coordinates, which no seed changes.
+    """
+    low_primes = [prime for prime in primes if prime <= EVERY_POINT_UP_TO]
+    high_primes = [prime for prime in primes if prime > EVERY_POINT_UP_TO]
     orders: dict[Affine, int] = {None: 1}
-    for prime in (prime for prime in primes if prime <= EVERY_POINT_UP_TO):
-        part = {b: cubic.small_order(b) for b in _prime_part(ctx, cubic, group_order, prime)}
+    for prime in low_primes:
+        part = {q: cubic.small_order(q) for q in _prime_part(ctx, cubic, group_order, prime)}
+        # The order of a sum of points of coprime orders is their product.
         orders = {
-            cubic.add(a, b): m * n
-            for a, m in orders.items()
-            for b, n in part.items()
-            if n and m * n <= EVERY_POINT_UP_TO
+            cubic.add(p, q): p_order * q_order
+            for p, p_order in orders.items()
+            for q, q_order in part.items()
+            if q_order and p_order * q_order <= EVERY_POINT_UP_TO
         }
     by_order: dict[int, list[tuple[Element, Element]]] = {}
     for point in sorted(filter(None, orders), key=lambda xy: tuple(map(parts, xy))):
@@ -159,7 +195,7 @@ def _torsion(
         for order in sorted(by_order)
         for rank, point in enumerate(by_order[order], 1)
     ]
-    for prime in [prime for prime in primes if prime > EVERY_POINT_UP_TO][:MAX_SAMPLES]:
+    for prime in high_primes[:MAX_SAMPLES]:
         drawn = next(filter(None, _draws(ctx, cubic, group_order, prime)), None)
         if sample := _lowered(cubic, drawn, prime, prime):
             found.append(Torsion(f"order-{prime}", prime, sample))
@@ -193,4 +229,6 @@ def shifted(ctx: SearchContext, point: Point, torsion: Torsion) -> Point | None:
 
 
 def distinct_x(found: list[Torsion]) -> list[Torsion]:
-    return list({torsion.point[0]: torsion for torsion in reversed(found)}.values())[::-1]
+    """One of each pair of opposite points, for code that sees only x."""
+    first_with_x = {torsion.point[0]: torsion for torsion in reversed(found)}
+    return list(reversed(first_with_x.values()))
