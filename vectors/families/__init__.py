@@ -30,11 +30,14 @@ class Family:
         return f"{self.name} {self.gives.name}"
 
     def probes(self, ctx: SearchContext) -> list[Probe]:
-        return list(self.search(ctx) if self.seeded else _for_every_seed(self.search, ctx.curve))
+        if self.seeded:
+            return list(self.search(ctx))
+        return list(_for_every_seed(self.search, ctx.curve))
 
 
 @lru_cache(maxsize=64)
 def _for_every_seed(search: Search, curve: Curve) -> tuple[Probe, ...]:
+    """A SearchCache lasts for one seed, and these probes are worth keeping for longer."""
     return tuple(search(SearchCache(curve, "").context("")))
 
 

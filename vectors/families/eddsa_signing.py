@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator
 
 from curveproof.vectors.families import family
 from curveproof.vectors.families.leading_zeros import short_limit
+from curveproof.vectors.families.wording import counted
 from curveproof.vectors.operations.eddsa import expand, key_size, wide_scalar
-from curveproof.vectors.search.context import SearchContext, first
+from curveproof.vectors.search.context import SearchContext, first_where
+from curveproof.vectors.search.patterns import ones
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.targets import Target
 
@@ -13,94 +15,129 @@ from curveproof.vectors.search.targets import Target
 LENGTHS = (0, 1, 11, 12, 13, 31, 32, 47, 48, 63, 64, 65, 68, 69, 70, 79, 80, 95, 96, 97, 128, 1023)
 
 
-def _drawn(ctx: SearchContext, size: int, wanted: Callable[[bytes], bool], bits: int) -> bytes:
-    return (
-        first(
-            (data if wanted(data) else None for data in iter(lambda: ctx.rng.take(size), None)),
-            bits,
-        )
-        or b""
-    )
+# By name: a comment, and the test that some bytes must pass for it to be true.
+Searches = dict[str, tuple[str, Callable[[bytes], bool]]]
+
+
+def _with_zero_bytes(ctx: SearchContext, size: int) -> Iterator[tuple[str, str, bytes]]:
+    random = ctx.rng.take(size - 1)
+    yield "zeros", "is all zeros", bytes(size)
+    yield "ones", "is all ones", b"\xff" * size
+    for zeros in (2, 4, 8, 16):
+        rest = random[: size - zeros]
+        yield f"first-{zeros}-zero", f"starts with {zeros} zero bytes", bytes(zeros) + rest
+        yield f"last-{zeros}-zero", f"ends with {zeros} zero bytes", rest + bytes(zeros)
+    yield "first-zero", "starts with a zero byte", b"\0" + random
+    yield "last-zero", "ends with a zero byte", random + b"\0"
 
 
 @family(Kind.EDDSA_KEY)
 def private_key(ctx: SearchContext) -> Iterator[Probe]:
     curve, size = ctx.curve, key_size(ctx.curve)
-    top = curve.field.p.bit_length()
 
     def secret(private: bytes) -> int:
         return expand(curve, private)[0]
 
+    def highest_11_bits(private: bytes) -> int:
+        return secret(private) >> (curve.field.p.bit_length() - 11)
+
     def public(private: bytes) -> bytes:
         return ctx.encode(ctx.mul_base(secret(private)))
 
-    searches: dict[str, tuple[str, Callable[[bytes], bool]]] = {
-        "scalar-lowest": ("scalar starts 1000…", lambda d: secret(d) >> top - 11 == 1 << 10),
-        "scalar-highest": ("scalar starts 1111…", lambda d: secret(d) >> top - 11 == 2**11 - 1),
-        "scalar-round": ("scalar ends with zeros", lambda d: secret(d) % 4096 == 0),
-        "prefix-zero": (
-            "nonce prefix starts with a zero byte",
-            lambda d: not expand(curve, d)[1][0],
+    searches: Searches = {
+        "scalar-lowest": (
+            "The secret scalar starts with a one and ten zeros.",
+            lambda private: highest_11_bits(private) == 1 << 10,
         ),
-        "public-first-zero": ("public key's first byte is zero", lambda d: not public(d)[0]),
-        "public-last-zero": ("public y is short", lambda d: not public(d)[ctx.field.size - 1]),
+        "scalar-highest": (
+            "The secret scalar starts with eleven ones.",
+            lambda private: highest_11_bits(private) == ones(11),
+        ),
+        "scalar-round": (
+            "The secret scalar is a multiple of 2^12.",
+            lambda private: secret(private) % 2**12 == 0,
+        ),
+        "prefix-zero": (
+            "The prefix from which nonces are derived starts with a zero byte.",
+            lambda private: expand(curve, private)[1][0] == 0,
+        ),
+        "public-first-zero": (
+            "The lowest byte of the public key's y is zero.",
+            lambda private: public(private)[0] == 0,
+        ),
+        "public-last-zero": (
+            "The highest byte of the public key's y is zero.",
+            lambda private: public(private)[ctx.field.size - 1] == 0,
+        ),
     }
     for name, (comment, wanted) in searches.items():
-        yield Probe(name, f"The {comment}.", inputs={"private": _drawn(ctx, size, wanted, 10)})
-    random = ctx.rng.take(size - 1)
-    fixed = {"zeros": bytes(size), "ones": b"\xff" * size}
-    for zeros in (2, 4, 8, 16):
-        fixed[f"first-{zeros}-zero"] = random[: size - zeros].rjust(size, b"\0")
-        fixed[f"last-{zeros}-zero"] = random[: size - zeros].ljust(size, b"\0")
-    for name, private in {
-        **fixed,
-        "first-zero": b"\0" + random,
-        "last-zero": random + b"\0",
-    }.items():
-        yield Probe(
-            name, f"The private key's bytes are special: {name}.", inputs={"private": private}
-        )
+        if private := first_where(ctx.rng.strings(size), wanted, 10):
+            yield Probe(name, comment, inputs={"private": private})
+    for name, what, private in _with_zero_bytes(ctx, size):
+        yield Probe(name, f"The private key {what}.", inputs={"private": private})
+
+
+def _message_searches(ctx: SearchContext, private: bytes) -> Searches:
+    """The values are those of RFC 8032 §5.1.6, which calls the nonce r and the challenge k."""
+    curve, n = ctx.curve, ctx.n
+    secret, prefix = expand(curve, private)
+    public = ctx.encode(ctx.mul_base(secret))
+    hash_bits = 2 * 8 * key_size(curve)
+    short_nonce = short_limit(n) >> 4
+
+    def nonce(msg: bytes) -> int:
+        return wide_scalar(curve, prefix, msg) % n
+
+    def highest_11_bits_of_hash(msg: bytes) -> int:
+        return wide_scalar(curve, prefix, msg) >> (hash_bits - 11)
+
+    def encoded_r(msg: bytes) -> bytes:
+        return ctx.encode(ctx.mul_base(nonce(msg)))
+
+    def challenge(msg: bytes) -> int:
+        return wide_scalar(curve, encoded_r(msg), public, msg) % n
+
+    def s(msg: bytes) -> int:
+        return (nonce(msg) + challenge(msg) * secret) % n
+
+    return {
+        "short-nonce": (
+            f"The nonce is below 2^{short_nonce.bit_length() - 1}.",
+            lambda msg: nonce(msg) < short_nonce,
+        ),
+        "high-nonce": ("The nonce is within n/2048 of n.", lambda msg: n - nonce(msg) < n // 2048),
+        "round-nonce": ("The nonce is a multiple of 2^11.", lambda msg: nonce(msg) % 2**11 == 0),
+        "short-hash": (
+            "The highest 11 bits of the hash that gives the nonce are zeros.",
+            lambda msg: highest_11_bits_of_hash(msg) == 0,
+        ),
+        "high-hash": (
+            "The highest 11 bits of the hash that gives the nonce are ones.",
+            lambda msg: highest_11_bits_of_hash(msg) == ones(11),
+        ),
+        "r-first-zero": ("The lowest byte of R's y is zero.", lambda msg: encoded_r(msg)[0] == 0),
+        "r-last-zero": (
+            "The highest byte of R's y is zero.",
+            lambda msg: encoded_r(msg)[ctx.field.size - 1] == 0,
+        ),
+        "short-challenge": ("The challenge is below n/256.", lambda msg: challenge(msg) < n // 256),
+        "short-s": ("S is below n/256.", lambda msg: s(msg) < n // 256),
+    }
 
 
 @family(Kind.EDDSA_MESSAGE, target=Target.MESSAGE)
 def message(ctx: SearchContext) -> Iterator[Probe]:
-    curve, n, size = ctx.curve, ctx.n, key_size(ctx.curve)
-    private = ctx.rng.take(size)
-    secret, prefix = expand(curve, private)
-    public, short, wide_bits = ctx.encode(ctx.mul_base(secret)), short_limit(n), 16 * size
+    private = ctx.rng.take(key_size(ctx.curve))
 
-    def nonce(msg: bytes) -> int:
-        return wide_scalar(curve, prefix, msg)
+    def probe(name: str, comment: str, msg: bytes) -> Probe:
+        return Probe(name, comment, inputs={"private": private, "msg": msg})
 
-    def commitment(msg: bytes) -> bytes:
-        return ctx.encode(ctx.mul_base(nonce(msg)))
-
-    def challenge(msg: bytes) -> int:
-        return wide_scalar(curve, commitment(msg), public, msg)
-
-    searches: dict[str, tuple[str, Callable[[bytes], bool]]] = {
-        "short-nonce": ("nonce has a leading zero", lambda m: nonce(m) % n < short >> 4),
-        "high-nonce": ("nonce is just under n", lambda m: -nonce(m) % n < n >> 11),
-        "round-nonce": ("nonce ends with zeros", lambda m: nonce(m) % n % 2048 == 0),
-        "short-hash": ("nonce's hash has a leading zero", lambda m: not nonce(m) >> wide_bits - 11),
-        "high-hash": (
-            "nonce's hash has leading ones",
-            lambda m: ~nonce(m) >> wide_bits - 11 == -2048,
-        ),
-        "r-first-zero": ("first byte of R is zero", lambda m: not commitment(m)[0]),
-        "r-last-zero": ("y of R is short", lambda m: not commitment(m)[ctx.field.size - 1]),
-        "short-challenge": ("challenge has a leading zero", lambda m: challenge(m) % n < n >> 8),
-        "short-s": (
-            "S has a leading zero",
-            lambda m: (nonce(m) + challenge(m) * secret) % n < n >> 8,
-        ),
-    }
-    messages = {
-        f"length-{size}": (f"message has {size} bytes", ctx.rng.take(size)) for size in LENGTHS
-    }
-    messages["zeros"] = "message is all zeros", bytes(32)
-    # One stream serves every search, so that they share their multiplications.
-    for name, (comment, wanted) in searches.items():
-        messages[name] = comment, _drawn(ctx.cache.context("eddsa messages"), 12, wanted, 12)
-    for name, (comment, msg) in messages.items():
-        yield Probe(name, f"The {comment}.", inputs={"private": private, "msg": msg})
+    for size in LENGTHS:
+        comment = f"The message has {counted(size, 'byte')}."
+        yield probe(f"length-{size}", comment, ctx.rng.take(size))
+    yield probe("zeros", "The message is all zeros.", bytes(32))
+    for name, (comment, wanted) in _message_searches(ctx, private).items():
+        # Every search tries the same messages, so that they share their multiplications.
+        messages = ctx.cache.context("eddsa messages").rng.strings(12)
+        if msg := first_where(messages, wanted, 12):
+            yield probe(name, comment, msg)

@@ -18,8 +18,11 @@ UNASSIGNED = "1.3.132.0.127"
 @family(Kind.KEY_INFO)
 def key_info(ctx: SearchContext) -> Iterator[Probe]:
     key = der.named_key(ctx.curve.oid or "", ctx.subgroup_point())
-    names, bits = key.algorithm + key.parameters, b"\0" + key.key
-    identifier, string, whole = element(SEQUENCE, names), element(BIT_STRING, bits), key.write()
+    whole = key.write()
+    names = key.algorithm + key.parameters
+    identifier = element(SEQUENCE, names)
+    bits = b"\0" + key.key  # the first byte counts the unused bits
+    string = element(BIT_STRING, bits)
     for name, comment, data in ber_lengths(SEQUENCE, identifier + string):
         yield Probe(f"outer/{name}", f"The outer SEQUENCE {comment}.", data=data)
     for name, comment, data in ber_lengths(SEQUENCE, names):
@@ -30,8 +33,8 @@ def key_info(ctx: SearchContext) -> Iterator[Probe]:
         yield Probe(f"key/{name}", f"The BIT STRING {comment}.", data=data)
     others = {
         "trailing-byte": ("A byte follows the key.", whole + b"\0"),
-        "empty": ("There are no bytes.", b""),
-        "truncated": ("The last byte is missing.", whole[:-1]),
+        "empty": ("The key has no bytes.", b""),
+        "truncated": ("The key's last byte is missing.", whole[:-1]),
         "no-key": ("The BIT STRING is missing.", element(SEQUENCE, identifier)),
         "rsa": ("The algorithm is RSA.", key._replace(algorithm=der.oid(RSA)).write()),
         "unknown-curve": ("The OID names no curve.", der.named_key(UNASSIGNED, key.key).write()),
@@ -42,14 +45,14 @@ def key_info(ctx: SearchContext) -> Iterator[Probe]:
 
 @family(Kind.KEY_INFO)
 def wrong_curve(ctx: SearchContext) -> Iterator[Probe]:
-    """Curves of the same size, and P-256, which every library knows."""
+    """Keys that name another curve of the same size, or P-256, which every library knows."""
     curve, point = ctx.curve, ctx.subgroup_point()
     for other in all_curves():
-        alike = other.field.size == curve.field.size or other.name == "secp256r1"
-        if alike and other.model is Model.WEIERSTRASS and other.oid and other.oid != curve.oid:
-            data = der.named_key(other.oid, other.generator).write()
-            yield Probe(other.name, f"A good key of {other.name}.", data=data)
-            comment = f"The point is of this curve, but the OID is that of {other.name}."
-            yield Probe(
-                f"{other.name}-label", comment, data=der.named_key(other.oid, point).write()
-            )
+        if other.model is not Model.WEIERSTRASS or not other.oid or other.oid == curve.oid:
+            continue
+        if other.field.size != curve.field.size and other.name != "secp256r1":
+            continue
+        data = der.named_key(other.oid, other.generator).write()
+        yield Probe(other.name, f"The key is a good one of {other.name}.", data=data)
+        comment = f"The point is of this curve, but the OID is that of {other.name}."
+        yield Probe(f"{other.name}-label", comment, data=der.named_key(other.oid, point).write())

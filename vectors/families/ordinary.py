@@ -11,4 +11,4 @@ from curveproof.vectors.search.targets import Target
 @family(Kind.RANDOM, target=Target.NOTHING)
 def random(ctx: SearchContext) -> Iterator[Probe]:
     for draw in range(24):
-        yield Probe(f"draw-{draw}", "Random inputs.")
+        yield Probe(f"draw-{draw}", "The inputs are random.")

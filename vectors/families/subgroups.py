@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from curveproof.engine.curves import EVEN, Model, Point
 from curveproof.vectors.families import family
+from curveproof.vectors.families.wording import plus, signed_name
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.recodings import last_digit_doublings
@@ -20,24 +21,29 @@ from curveproof.vectors.search.torsion import (
 
 
 def plausible_key(ctx: SearchContext, order: int) -> int:
-    """1 modulo the order: without a check the result is the point itself, and not infinity."""
+    """A random scalar that is 1 modulo the order.
+
+    Code that does not check the point then gives the point itself, and not infinity, which a
+    later check might catch.
+    """
     return ctx.rng.below(max(ctx.n // order, 1)) * order + 1
 
 
 def small_points(ctx: SearchContext) -> Iterator[tuple[Torsion, Point]]:
-    """Those that have coordinates."""
+    """The curve's points of small order, but for those at infinity."""
     found = curve_torsion(ctx)
-    for torsion in distinct_x(found) if ctx.curve.model is Model.MONTGOMERY else found:
+    if ctx.curve.model is Model.MONTGOMERY:
+        found = distinct_x(found)
+    for torsion in found:
         if point := from_cubic(ctx.curve, torsion.point):
             yield torsion, point
 
 
-def mixed_points(ctx: SearchContext) -> Iterator[tuple[Torsion, Point, int]]:
-    """With the logarithm of the part in the subgroup."""
+def _mixed_points(ctx: SearchContext) -> Iterator[tuple[Torsion, Point]]:
+    """Each point of small order, added to a random one of the subgroup."""
     for torsion in curve_torsion(ctx):
-        good = ctx.subgroup_point()
-        if point := shifted(ctx, good, torsion):
-            yield torsion, point, ctx.cache.logs[good]
+        if point := shifted(ctx, ctx.subgroup_point(), torsion):
+            yield torsion, point
 
 
 @family(Kind.POINT)
@@ -49,10 +55,8 @@ def small_order(ctx: SearchContext) -> Iterator[Probe]:
 
 @family(Kind.POINT)
 def mixed_order(ctx: SearchContext) -> Iterator[Probe]:
-    for (name, order, _), point, _ in mixed_points(ctx):
-        comment = (
-            f"The point is a good one plus one of order {order}, which must be kept or cleared."
-        )
+    for (name, order, _), point in _mixed_points(ctx):
+        comment = f"The point is one of the subgroup plus one of order {order}."
         yield Probe(name, comment, plausible_key(ctx, order), p=point)
 
 
@@ -60,27 +64,34 @@ def mixed_order(ctx: SearchContext) -> Iterator[Probe]:
 def torsion_scalar(ctx: SearchContext) -> Iterator[Probe]:
     """Reducing the scalar modulo n is wrong on these points."""
     n = ctx.n
-    mixed = [(torsion, point) for torsion, point, _ in mixed_points(ctx)]
-    for kind, points in (("small", small_points(ctx)), ("mixed", mixed)):
-        for (name, order, _), point in points:
-            scalars = {"n": n, "n-plus-1": n + 1, "n-minus-1": n - 1, "order": order}
-            scalars |= {"multiple-of-order": plausible_key(ctx, order) - 1}
-            for label, k in scalars.items():
-                comment = f"The scalar is {label}, and the point has a part of order {order}."
+    points = {"small": list(small_points(ctx)), "mixed": list(_mixed_points(ctx))}
+    for kind, found in points.items():
+        for (name, order, _), point in found:
+            full_order = str(order) if kind == "small" else f"{order}n"
+            for label, text, k in (
+                ("n", "n", n),
+                ("n-plus-1", "n + 1", n + 1),
+                ("n-minus-1", "n - 1", n - 1),
+                ("order", str(order), order),
+                ("multiple-of-order", f"a multiple of {order}", plausible_key(ctx, order) - 1),
+            ):
+                comment = f"The scalar is {text}. The point has order {full_order}."
                 yield Probe(f"{kind}-{name}/{label}", comment, k, p=point)
 
 
 @family(Kind.PRODUCT, target=Target.SMALL_ORDER_DIFFERENCE)
 def torsion_last_addition(ctx: SearchContext) -> Iterator[Probe]:
-    """With k = n + 2d, the last addition's operands differ by [n]P, the part of small order."""
-    for torsion, point, _ in mixed_points(ctx):
-        unusual = torsion.order == 2 or not from_cubic(ctx.curve, torsion.point)
-        for digit in last_digit_doublings(ctx.n) if unusual else ():
+    """With k = n + 2d, the last addition's operands differ by [n]P, which has small order."""
+    for torsion, point in _mixed_points(ctx):
+        is_at_infinity = from_cubic(ctx.curve, torsion.point) is None
+        if torsion.order != 2 and not is_at_infinity:  # no usual formula fails on the others
+            continue
+        for digit in last_digit_doublings(ctx.n):
             comment = (
-                f"If the last digit is {digit}, the last addition's operands differ by a point of"
-                f" order {torsion.order}, on which complete formulas can fail."
+                f"The scalar is {plus('n', 2 * digit)}. If its last digit is {digit}, the last"
+                f" addition's operands differ by a point of order {torsion.order}."
             )
-            name = f"{torsion.name}/digit-{digit}".replace("--", "-minus-")
+            name = f"{torsion.name}/digit-{signed_name(digit)}"
             yield Probe(name, comment, ctx.n + 2 * digit, p=point)
 
 
@@ -97,12 +108,15 @@ def twist_point(ctx: SearchContext) -> Iterator[Probe]:
     if curve.model is Model.EDWARDS:
         return
     for name, order, (x, y) in distinct_x(twist_torsion(ctx)):
-        k, comment = plausible_key(ctx, order), f"The point has order {order} on the twist"
-        yield Probe(name, f"{comment}.", k, data=curve.point(x, y), order=order)
+        k = plausible_key(ctx, order)
+        comment = f"The point has order {order} on the twist."
+        yield Probe(name, comment, k, data=curve.point(x, y), order=order)
         if field.degree == 1:
             data = bytes([EVEN]) + field.to_bytes(x)
-            yield Probe(f"{name}-compressed", f"{comment}.", k, data=data, order=order)
+            comment += " It is compressed."
+            yield Probe(f"{name}-compressed", comment, k, data=data, order=order)
         if twist_of(curve).scale == -1:
-            comment += " y² = x³ + ax - b, where this curve's formulas work."
+            # This form of the twist has the curve's own a, so the curve's formulas work on it.
+            comment = f"The point has order {order} on the twist y² = x³ + ax - b."
             data = curve.point(-x % field.p, y)
             yield Probe(f"{name}-same-a", comment, k, data=data, order=order)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from curveproof.engine.curves import Model
+from curveproof.engine.curves.fields import Element, parts
 from curveproof.vectors.families import family
+from curveproof.vectors.families.wording import plus, times
 from curveproof.vectors.judging.twists import twist_cofactor
 from curveproof.vectors.operations.xdh import clamp, exchange
 from curveproof.vectors.search.context import SearchContext
@@ -24,25 +26,35 @@ def twist_scalar(ctx: SearchContext) -> Iterator[Probe]:
     curve = ctx.curve
     if curve.model is not Model.MONTGOMERY:
         return
-    order, x = curve.twist_order // twist_cofactor(curve), _twist_point(ctx)
+    order = curve.twist_order // twist_cofactor(curve)
+    x = _twist_point(ctx)
+    start = "x belongs to the twist's subgroup, of order m."
     for name, offset in (("", 0), ("-plus-1", 1), ("-minus-1", -1)):
-        comment = f"x is on the twist, and k is that subgroup's order {offset:+}."
+        comment = f"{start} The scalar is given as {plus('m', offset)}."
         yield Probe(f"order{name}", comment, order + offset, data=x)
         if curve.family == "bcln-montgomery":
-            comment = f"x is on the twist, where 3n + k is {offset} (BCLN §4.3)."
+            comment = f"{start} With 3n added, as in BCLN §4.3, the scalar is {offset} modulo m."
             yield Probe(f"padded{name}", comment, (offset - 3 * ctx.n) % order, data=x)
 
 
 @family(Kind.XDH, target=Target.CLAMPING)
 def clamping(ctx: SearchContext) -> Iterator[Probe]:
     curve, width = ctx.curve, 8 * ctx.field.size
-    x, clamped = curve.x_bytes(ctx.subgroup_point()), clamp(curve, ctx.rng.bits(width))
-    fixed = ~(clamp(curve, ones(width)) ^ clamp(curve, 0)) & ones(width)
+    x = curve.x_bytes(ctx.subgroup_point())
+    clamped = clamp(curve, ctx.rng.bits(width))
     on_twist = ctx.field.to_bytes(ctx.rootless() or 0)
-    flips = {f"bit-{bit}": 1 << bit for bit in range(width) if fixed >> bit & 1}
-    for name, flip in {"none": 0, **flips, "all": fixed}.items():
-        comment = f"Of the bits that clamping fixes, {name} arrives wrong."
+    free_bits = clamp(curve, ones(width)) ^ clamp(curve, 0)
+    fixed_bits = ones(width) & ~free_bits
+    flips = [("none", "Clamping leaves the private key as it is.", 0)]
+    for bit in range(width):
+        if fixed_bits & (1 << bit):
+            flips.append(
+                (f"bit-{bit}", f"Clamping changes bit {bit} of the private key.", 1 << bit)
+            )
+    flips.append(("all", "Clamping changes every bit of the private key that it can.", fixed_bits))
+    for name, comment, flip in flips:
         yield Probe(name, comment, inputs=exchange(ctx, clamped ^ flip, x))
+        comment += " u belongs to a point of the twist."
         yield Probe(f"{name}-twist", comment, inputs=exchange(ctx, clamped ^ flip, on_twist))
 
 
@@ -55,28 +67,45 @@ def effective_scalar(ctx: SearchContext) -> Iterator[Probe]:
         "twist": (curve.twist_order // twist_cofactor(curve), _twist_point(ctx)),
     }
     for group, (order, x) in groups.items():
-        for times in range(1, h + 1):
-            for k in range((times * order & -h) - h, times * order + 2 * h, h):
-                if clamp(curve, k) == k:
-                    offset = k - times * order
-                    name = f"{group}-{times}-{'minus' if offset < 0 else 'plus'}-{abs(offset)}"
-                    comment = f"The key is {offset} modulo the order of this point of the {group}."
-                    yield Probe(name, comment, inputs=exchange(ctx, k, x))
+        for factor in range(1, h + 1):
+            multiple = factor * order
+            rounded_down = multiple - multiple % h
+            for k in range(rounded_down - h, multiple + 2 * h, h):
+                if clamp(curve, k) != k:
+                    continue
+                offset = k - multiple
+                name = f"{group}-{factor}-{'minus' if offset < 0 else 'plus'}-{abs(offset)}"
+                comment = (
+                    f"u belongs to the {group}'s subgroup, of order m."
+                    f" The private key is {plus(times(factor, 'm'), offset)}."
+                )
+                yield Probe(name, comment, inputs=exchange(ctx, k, x))
+
+
+def _special_us(ctx: SearchContext) -> Iterator[tuple[str, str, Element]]:
+    p = ctx.field.p
+    for name, order, (x, _) in distinct_x(curve_torsion(ctx)):
+        yield name, f"that of a point of order {order}", x
+    for name, order, (x, _) in distinct_x(twist_torsion(ctx)):
+        yield f"twist-{name}", f"that of a point of order {order} on the twist", x
+    yield "generator", "that of G", ctx.x(ctx.curve.generator)
+    yield "random", "that of a random point", ctx.x(ctx.subgroup_point())
+    yield "highest", "p - 2", p - 2
+    yield "largest-excess", f"2^{p.bit_length()} - 1 - p", ones(p.bit_length()) - p
 
 
 @family(Kind.XDH)
 def unreduced_u(ctx: SearchContext) -> Iterator[Probe]:
     """Spellings that a list of forbidden keys tends to lack, and X25519's ignored top bit."""
     field, p, width = ctx.field, ctx.field.p, 8 * ctx.field.size
-    small = distinct_x(curve_torsion(ctx)), distinct_x(twist_torsion(ctx))
-    xs = {t.name: t.point[0] for t in small[0]} | {f"twist-{t.name}": t.point[0] for t in small[1]}
-    xs |= {"generator": ctx.x(ctx.curve.generator), "random": ctx.x(ctx.subgroup_point())}
-    xs |= {"highest": p - 2, "largest-excess": ones(p.bit_length()) - p}
-    spare = (1 << width) - (1 << p.bit_length())
-    for name, x in xs.items():
-        u = int.from_bytes(field.to_bytes(x))
-        forms = {"plus-p": u + p, "top-bit": u + spare, "plus-p-top-bit": u + p + spare}
-        for form, value in forms.items():
-            if not value >> width and (spare or form == "plus-p"):
-                inputs = exchange(ctx, ctx.rng.bits(width), value.to_bytes(field.size))
-                yield Probe(f"{name}/{form}", f"u is {name}, written {form}.", inputs=inputs)
+    addends = [("plus-p", "p", p)]
+    if p.bit_length() < width:
+        top_bit, text = 2 ** (width - 1), f"2^{width - 1}"
+        addends += [("top-bit", text, top_bit), ("plus-p-top-bit", f"p + {text}", p + top_bit)]
+    for name, what, x in list(_special_us(ctx)):
+        for form, addend_text, addend in addends:
+            u = parts(x)[0] + addend
+            if u < 2**width:
+                inputs = exchange(ctx, ctx.rng.bits(width), u.to_bytes(field.size))
+                comment = f"u is {what}, with {addend_text} added."
+                yield Probe(f"{name}/{form}", comment, inputs=inputs)

@@ -176,7 +176,7 @@ def _builders(needs_message: bool, deterministic: bool) -> list[InputBuilder]:
 
     return [
         InputBuilder({Kind.RANDOM, Kind.SIGNING}, build),
-        InputBuilder({Kind.SCALAR}, build, remark="It is the private key."),
+        InputBuilder({Kind.SCALAR}, build, remark="The scalar is the private key."),
     ]
 
 

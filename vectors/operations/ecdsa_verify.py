@@ -213,19 +213,21 @@ def _builders(form: EcdsaSignature, needs_message: bool) -> list[InputBuilder]:
         builder({Kind.RANDOM}, _forge_ordinary),
         builder({Kind.SIGNATURE, misspellings}, lambda ctx, probe: probe.signed),
         builder({Kind.RESULT}, _forge_result, remark="The result is R."),
-        builder({Kind.PAIR}, _forge_terms, remark="The two are [u1]G and [u2]Q."),
+        builder({Kind.PAIR}, _forge_terms, remark="The two points are [u1]G and [u2]Q."),
         builder({Kind.BAD_POINT}, _forge_for_bad_key),
     ]
     if needs_message:
         return [
             *builders,
-            builder({Kind.SCALAR}, _forge_u1, "as-u1", "It is u1 = e/s, which multiplies G."),
-            builder({Kind.SCALAR}, _forge_u2, "as-u2", "It is u2 = r/s, which multiplies the key."),
+            builder({Kind.SCALAR}, _forge_u1, "as-u1", "The scalar is u1, which multiplies G."),
+            builder(
+                {Kind.SCALAR}, _forge_u2, "as-u2", "The scalar is u2, which multiplies the key."
+            ),
             builder({Kind.POINT, Kind.ENCODING}, _forge_for_key),
         ]
     return [
         *builders,
-        builder({Kind.SCALAR}, _forge_u1_and_u2, remark="It is both u1 = e/s and u2 = r/s."),
+        builder({Kind.SCALAR}, _forge_u1_and_u2, remark="The scalar is both u1 and u2."),
         builder({Kind.POINT, Kind.ENCODING}, _forge_for_any_key),
         builder({Kind.SUM}, _forge_sum, remark="k is u1, and l is u2."),
     ]

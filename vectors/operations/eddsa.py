@@ -224,9 +224,7 @@ OPERATIONS = [
             InputBuilder(MESSAGE_KINDS, _honestly_signed),
             InputBuilder({Kind.EDDSA_SIGNATURE}, lambda ctx, probe: probe.inputs),
             InputBuilder({Kind.POINT, Kind.BAD_POINT}, _from_public_key),
-            InputBuilder(
-                {Kind.SCALAR}, _from_s, remark="It is S, which only the neutral key lets us choose."
-            ),
+            InputBuilder({Kind.SCALAR}, _from_s, remark="The scalar is S, and the key is neutral."),
         ],
     ),
 ]

@@ -170,9 +170,11 @@ def _pair_builders(subtracts: bool) -> list[InputBuilder]:
         p = ctx.run(sub(probe.p or added, added))
         return {"p": ctx.encode(p), "q": q_that_adds(ctx, added)}
 
+    which = "The two points are p and -q." if subtracts else ""
     return [
-        InputBuilder(POINT_KINDS | {Kind.PAIR, Kind.OPERANDS}, from_operands),
-        InputBuilder({Kind.POINT, Kind.ENCODING}, from_q, "as-q", "It is q."),
+        InputBuilder(POINT_KINDS, from_operands),
+        InputBuilder({Kind.PAIR, Kind.OPERANDS}, from_operands, remark=which),
+        InputBuilder({Kind.POINT, Kind.ENCODING}, from_q, "as-q", "The point is given as q."),
         InputBuilder({Kind.RESULT}, from_result),
     ]
 
@@ -316,9 +318,10 @@ OPERATIONS = [
         judge=judge_mul_double,
         builders=[
             InputBuilder({Kind.SUM}, _from_sum),
-            InputBuilder({Kind.SCALAR}, _from_both_scalars, remark="It is both k and l."),
-            InputBuilder(POINT_KINDS | {Kind.PRODUCT}, _from_second_term),
-            InputBuilder({Kind.PAIR}, _from_terms, remark="The two are [k]G and [l]p."),
+            InputBuilder({Kind.SCALAR}, _from_both_scalars, remark="The scalar is both k and l."),
+            InputBuilder(POINT_KINDS, _from_second_term),
+            InputBuilder({Kind.PRODUCT}, _from_second_term, remark="The scalar is l."),
+            InputBuilder({Kind.PAIR}, _from_terms, remark="The two points are [k]G and [l]p."),
             InputBuilder({Kind.RESULT}, _from_total),
         ],
     ),

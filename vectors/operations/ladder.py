@@ -109,7 +109,7 @@ def _decomposed(builder: InputBuilder) -> InputBuilder:
         k, l = decompose_chs(ctx.curve, SCALAR.read(inputs["k"]))
         return _ladder2_inputs(ctx.curve, k, l, inputs["x"])
 
-    return builder._replace(build=build)
+    return builder._replace(build=build, remark="The scalar is given as its halves, k and l.")
 
 
 def _from_halves(ctx: SearchContext, probe: Probe) -> Inputs:

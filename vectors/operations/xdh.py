@@ -19,13 +19,14 @@ from curveproof.vectors.operations.declaration import (
     Operation,
 )
 from curveproof.vectors.operations.products import (
-    GIVEN_INPUTS,
     GIVEN_MULTIPLES,
     solve_for_input,
     x_of,
 )
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
+
+BEFORE_CLAMPING = "The scalar is the private key before it is clamped."
 
 
 def clamp(curve: Curve, k: int) -> int:
@@ -91,7 +92,8 @@ OPERATIONS = [
         output=U_COORDINATE,
         judge=judge,
         builders=[
-            InputBuilder(GIVEN_INPUTS | {Kind.X}, _from_inputs),
+            InputBuilder({Kind.RANDOM, Kind.POINT, Kind.X}, _from_inputs),
+            InputBuilder({Kind.SCALAR, Kind.PRODUCT}, _from_inputs, remark=BEFORE_CLAMPING),
             InputBuilder(GIVEN_MULTIPLES, _from_multiple),
             InputBuilder({Kind.XDH}, lambda ctx, probe: probe.inputs),
         ],

@@ -38,7 +38,8 @@ def _low_bits_for(modulus: int, twice_delta: int, parities: str, steps: int) -> 
             twice_delta += 2
             u, v, q, r = 2 * u, 2 * v, q + odd * u, r + odd * v
     # g is a whole number, so 2^steps divides q f0 + r g0, where f0 is the modulus.
-    return -q * modulus * pow(r, -1, 2**steps) % 2**steps
+    power = 1 << steps
+    return -q * modulus * pow(r, -1, power) % power
 
 
 def _slow_divsteps(modulus: int, twice_delta: int, parities: str) -> Draw:
