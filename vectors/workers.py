@@ -2,6 +2,11 @@
 
 The pools of the standard library, loky and Pebble share one queue between their workers, so a
 worker that is killed can break or block all the others. Here each has a pipe of its own.
+
+Every process that runs our own code starts in `start_process`. A `WorkerPool` reuses such
+processes for calls; the service gives a run one of its own, which reports progress and can be
+killed alone. Other programs, such as adapters, start with `subprocess`. Threads are used only for
+work that releases the interpreter's lock: the engine's arithmetic, and waiting for an adapter.
 """
 
 import multiprocessing

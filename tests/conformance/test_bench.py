@@ -18,7 +18,7 @@ def run(tmp_path, *options):
     return json.loads(file.read_text())
 
 
-def test_rows_have_the_contracts_shape(tmp_path):
+def test_rows_have_the_released_keys(tmp_path):
     rows = run(tmp_path, "--curve", "X25519", "--curve", "ed-256-mers")["rows"]
     keys = {"curve", "op", "algorithm", "mode", "constant_time", "us", "ratio"}
     assert all(set(row) == keys and row["us"] > 0 for row in rows)

@@ -233,7 +233,7 @@ def test_an_implementation_s_words_stay_text():
     assert not re.search(r"^\s*::", summarise(report), re.MULTILINE)
 
 
-def test_a_report_with_only_the_contract_s_fields_opens():
+def test_a_report_with_only_the_required_fields_opens():
     failure = {"id": "a/b/c", "curve": "a", "op": "b", "flags": [], "result": "valid"}
     failure |= {"in": {"k": "01"}, "out": "02", "got": {"out": "03"}, "diagnosis": "Wrong."}
     counts = {"passed": 0, "failed": 1, "skipped": 0, "known": 0}

@@ -48,7 +48,11 @@ class PostponedError(Exception):
 
 
 class SearchCache:
-    """What the suites of one curve and seed share, so that it is computed once."""
+    """What the suites of one curve and seed share, so that it is computed once.
+
+    It lives in one process's memory, and holds searches' results. Finished suites are cached on
+    disk by conformance/run/cache.py.
+    """
 
     def __init__(self, curve: Curve, seed: str) -> None:
         self.curve = curve

@@ -14,11 +14,12 @@ from curveproof.conformance.comparison.libsodium.paths import (
 )
 from curveproof.engine.arithmetic import engine_for
 from curveproof.engine.curves import Curve, Point
+from curveproof.vectors.encodings.values import SCALAR
 from curveproof.vectors.judging.judgement import Judge, Judgement, Output, Steps
 from curveproof.vectors.judging.operands import read_raw_point
 from curveproof.vectors.judging.requests import mul_base
 from curveproof.vectors.judging.routing import Route
-from curveproof.vectors.operations import find_operation
+from curveproof.vectors.operations import Operation, find_operation
 from curveproof.vectors.operations.eddsa import expand
 from curveproof.vectors.operations.xdh import clamp
 
@@ -105,13 +106,16 @@ def pairings(sodium: Sodium) -> list[Pairing]:
         """By default, ours is the operation's judge, and theirs is a plain call of `function`."""
         curve = MONTGOMERY if op == "xdh" else EDWARDS
         names = ["private"] if ours is x25519_base else list(find_operation(curve, op).inputs)
-        theirs = theirs or partial(little_endian, function)
+        theirs = theirs or partial(little_endian, function, find_operation(curve, op))
         ours = ours or _judge(curve, op)
         found.append(Pairing(function, curve, op, theirs, paths, deliberate, ours, names))
 
-    def little_endian(function: str, **inputs: bytes) -> bytes | bool:
+    def little_endian(function: str, operation: Operation, **inputs: bytes) -> bytes | bool:
         """Our scalars are big-endian, and libsodium's are not."""
-        values = [value[::-1] if name == "k" else value for name, value in inputs.items()]
+        values = [
+            value[::-1] if operation.inputs[name] is SCALAR else value
+            for name, value in inputs.items()
+        ]
         return sodium.call(function, *values)
 
     def public_key(private: bytes) -> bytes:
