@@ -15,6 +15,8 @@ from curveproof.vectors.generation.suites import build_suite
 RELEASE = Path(__file__).with_name("1.0.0")
 PINS = RELEASE / "pins.txt"
 HEADING = "# curve, operation, cases, digest of ids and inputs, digest of ids and expected results"
+# Flags that these operations gained since. The pins show that they changed no verdict.
+ADDED_FLAGS = {"compress": {"infinity-result"}, "sub": {"equal-points"}, "xdh": {"small-order"}}
 
 
 class Pin(NamedTuple):
@@ -56,9 +58,14 @@ def _digest(rows):
     return hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()[:16]
 
 
+def _released_flags(case):
+    op = case.id.split("/")[1]
+    return sorted(set(case.flags) - ADDED_FLAGS.get(op, set()))
+
+
 def pin_of(cases):
     inputs = [(case.id, case.inputs) for case in cases]
-    results = [(c.id, c.result, c.out, sorted(c.also or ()), sorted(c.flags)) for c in cases]
+    results = [(c.id, c.result, c.out, sorted(c.also or ()), _released_flags(c)) for c in cases]
     return Pin(str(len(cases)), _digest(inputs), _digest(results))
 
 

@@ -62,3 +62,14 @@ def test_the_command_and_the_docs_list_every_flag():
     assert {entry["name"]: entry["verdicts"]["low-s"] for entry in listed}["high-s"] == "invalid"
     text, docs = curveproof("flags").stdout, (ROOT / "docs/vectors.md").read_text()
     assert [flag for flag in FLAGS if flag not in text or f"`{flag}`" not in docs] == []
+
+
+def test_small_order_can_be_refused_in_xdh_and_accepting_a_zero_secret_accepts_it():
+    small = [
+        *family("curve25519", "xdh", "small-order").values(),
+        *family("curve25519", "xdh", "twist-small-order").values(),
+    ]
+    refusing = parse_policy(["small-order=reject"])
+    accepting = parse_policy(["zero-secret=accept,twist=accept"])
+    assert {refusing.verdict(case.flags) for case in small} == {"invalid"}
+    assert {accepting.verdict(case.flags) for case in small} == {"valid"}

@@ -18,11 +18,9 @@ BY_SHAPE = {(c.model, c.field.size, c.field.degree, c.cofactor): c for c in CURV
 SAMPLE = [curve for curve in BY_SHAPE.values() if curve.field.size <= 32]
 
 # Flags whose meaning fits some cases of an operation, but which its files never carry.
-# docs/vectors.md lists them. None of them changes a verdict under the default policy.
+# docs/vectors.md lists them.
 NEVER_STATED = {
-    "compress": {"infinity-result"},
-    "sub": {"equal-points"},
-    "xdh": {"small-order", "mixed-order"},
+    "xdh": {"mixed-order"},
     "ecdsa_sign": {"high-s", "wrapped-r"},
     "ecdsa_sign_digest": {"high-s", "wrapped-r"},
     "ecdsa_verify": {"leading-zero"},

@@ -144,3 +144,22 @@ def test_files_of_every_policy_are_right(policy):
     for curve, op in suites:
         result = validate(render_suite(curve, op, policy=parse_policy([policy])))
         assert (result.ok, result.mismatches, result.unsupported) == (True, [], []), op
+
+
+@pytest.mark.parametrize(
+    ("curve", "op", "flag"),
+    [
+        (OWN_CURVE, "compress", "infinity-result"),
+        (OWN_CURVE, "sub", "equal-points"),
+        (find_curve("X25519"), "xdh", "small-order"),
+    ],
+    ids=str,
+)
+def test_only_a_file_from_before_a_flag_may_lack_it(curve, op, flag):
+    file = json.loads(rendered(curve, op))
+    file["tests"] = [case for case in file["tests"] if flag in case["flags"]]
+    for case in file["tests"]:
+        case["flags"].remove(flag)
+    assert mismatches(file) == [(case["id"], "flags") for case in file["tests"]] != []
+    del file["notes"][flag]
+    assert mismatches(file) == []

@@ -58,6 +58,7 @@ class Terms(NamedTuple):
     output_name: str = ""  # the file's name for the output, if it states one
     policy: Policy = DEFAULT_POLICY
     excuse: str = ""  # if set, a case that has no output is unsupported, for this reason
+    optional_flags: frozenset[str] = frozenset()  # which a case need not state
 
 
 class Claim(Struct):

@@ -38,7 +38,7 @@ from curveproof.vectors.formats.json_parts import (
     read_outline,
     read_part,
 )
-from curveproof.vectors.judging.flags import Verdict
+from curveproof.vectors.judging.flags import LATER_FLAGS, Verdict
 from curveproof.vectors.judging.judgement import Columns, Output
 from curveproof.vectors.judging.policies import parse_policy
 from curveproof.vectors.operations import find_operation, operation_names
@@ -129,8 +129,10 @@ class VectorFileReader:
     def _block(
         self, cases: list[Case], inputs: Columns, outs: list[Output], alsos: list[list[bytes]]
     ) -> Block:
+        # The notes explain every flag that a file uses, so they show whether it knows a later one.
+        unknown = LATER_FLAGS.get(self.op.name, frozenset()).difference(self.notes)
         return Block(
-            Terms(self.curve, self.op.judge, "out", self.policy),
+            Terms(self.curve, self.op.judge, "out", self.policy, optional_flags=unknown),
             ids=[case.id for case in cases],
             inputs=inputs,
             results=[case.result for case in cases],

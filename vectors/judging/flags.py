@@ -77,3 +77,10 @@ FLAGS = {
     **{name: Flag("acceptable", meaning) for name, meaning in _ACCEPTABLE.items()},
     **{name: Flag("valid", meaning) for name, meaning in _VALID.items()},
 }
+
+# By operation: flags that its first files did not carry. Those files are still right without them.
+LATER_FLAGS = {
+    "compress": frozenset({"infinity-result"}),
+    "sub": frozenset({"equal-points"}),
+    "xdh": frozenset({"small-order"}),
+}

@@ -1,6 +1,6 @@
 """Policies: the verdict that each flag gives, where a system's rules settle it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from curveproof.engine.errors import CurveproofError, NotFoundError
@@ -47,14 +47,16 @@ class Policy:
     name: str  # canonical: `parse_policy([name])` gives the same policy
     rules: Rules = field(compare=False)
 
-    def verdict(self, flags: Iterable[str]) -> Verdict:
+    def verdict(self, flags: Collection[str]) -> Verdict:
         """The verdict of a case with these flags: the worst of theirs."""
         worst: Verdict = "valid"
         for flag in flags:
             verdict = self.rules.get(flag) or FLAGS[flag].verdict
             if verdict == "invalid":
                 return verdict
-            if verdict == "acceptable":
+            # In xdh a point of small order gives a zero secret, and accepting that accepts it.
+            is_implied = flag == "small-order" and "zero-secret" in flags
+            if verdict == "acceptable" and not is_implied:
                 worst = verdict
         return worst
 

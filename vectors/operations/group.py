@@ -60,6 +60,7 @@ def judge_decode(judgement: Judgement, p: bytes) -> Steps[bytes]:
 
 def judge_compress(judgement: Judgement, p: bytes) -> Steps[bytes]:
     point = yield from _read_only_point(judgement, p)
+    judgement.note("infinity-result", point == judgement.curve.neutral)
     return compress_point(judgement.curve, point)
 
 
@@ -81,6 +82,8 @@ def judge_add(judgement: Judgement, p: bytes, q: bytes) -> Steps[bytes]:
 def judge_sub(judgement: Judgement, p: bytes, q: bytes) -> Steps[bytes]:
     left = yield from read_raw_point(judgement, p)
     right = yield from read_raw_point(judgement, q)
+    minus_right = yield sub(judgement.curve.neutral, right)
+    judgement.note("equal-points", left == minus_right)
     result = yield judgement.as_main_step(sub(left, right))
     return raw_result(judgement, result)
 

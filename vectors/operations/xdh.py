@@ -13,6 +13,7 @@ from curveproof.vectors.judging.operands import (
 from curveproof.vectors.judging.requests import (
     ladder,
 )
+from curveproof.vectors.judging.twists import twist_cofactor
 from curveproof.vectors.operations import curve_sets
 from curveproof.vectors.operations.declaration import (
     InputBuilder,
@@ -53,13 +54,20 @@ def judge(judgement: Judgement, private: bytes, public: bytes) -> Steps[bytes]:
     if len(private) != curve.field.size or len(public) != curve.field.size:
         raise RejectedError("malformed")
     point = _read_u(judgement, public)
-    if (yield from is_on_twist(point)):
-        judgement.note("twist")
+    on_twist = yield from is_on_twist(point)
+    judgement.note("twist", on_twist)
     k = clamp(curve, XDH_KEY.read(private))
     shared = yield judgement.as_main_step(ladder(k, point))
     secret = U_COORDINATE.write(curve, shared)
-    if secret[0] == 0 or secret[-1] == 0:
-        judgement.note("leading-zero" if any(secret) else "zero-secret")
+    if not any(secret):
+        judgement.note("zero-secret")
+        # Clamping clears the cofactor, so every point of small order gets here. One of mixed
+        # order is not flagged: that would let an implementation refuse it, which RFC 7748 does not.
+        cofactor = twist_cofactor(curve) if on_twist else curve.cofactor
+        cleared = yield ladder(cofactor, point)
+        judgement.note("small-order", cleared == curve.infinity)
+    elif secret[0] == 0 or secret[-1] == 0:
+        judgement.note("leading-zero")
     return secret
 
 

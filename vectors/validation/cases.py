@@ -95,6 +95,8 @@ def judge_batch(batch: Batch) -> list[Finding]:
         terms = block.terms
         judgements = judge_columns(terms.curve, terms.judge, block.inputs, len(block.ids))
         for index, judgement in enumerate(judgements):
+            if terms.optional_flags and block.details:
+                judgement.flags -= terms.optional_flags.difference(block.details[index].flags)
             if not _is_plainly_right(block, index, judgement):
                 findings += _findings(block, index, judgement)
     return findings
