@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from curveproof.conformance.protocol.judging import judge_suite
 from curveproof.conformance.report.forms.terminal import summarise
 from curveproof.conformance.report.model import DEFAULT_MIN_TESTED, Report
 from curveproof.conformance.run.cases import CaseSource
-from curveproof.conformance.run.judging import judge_suite
-from curveproof.conformance.run.plan import Plan, Suite
+from curveproof.conformance.run.plan import DEFAULT_EXPERIMENTS, Plan, Suite
 from curveproof.conformance.run.runner import run_check
 from curveproof.conformance.stdio import Adapter, SkipError
 from curveproof.conformance.transports.inprocess import InProcessTransport
@@ -115,11 +115,19 @@ def check(
     seed: str = "0",
     policy: str = "default",
     min_tested: float = DEFAULT_MIN_TESTED,
+    experiments: int = DEFAULT_EXPERIMENTS,
 ) -> Report:
     """A conformance run in this process. Returning False or raising a `rejections` rejects."""
     suite = _suite(curve, op)
     transport = InProcessTransport(_adapter(function, suite, rejections).answer)
-    plan = Plan(curves=[curve], ops=[op], seed=seed, policy=policy, min_tested=min_tested)
+    plan = Plan(
+        curves=[curve],
+        ops=[op],
+        seed=seed,
+        policy=policy,
+        min_tested=min_tested,
+        experiments=experiments,
+    )
     return run_check(transport, plan)
 
 

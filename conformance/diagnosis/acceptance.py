@@ -100,7 +100,7 @@ def _missing_check(curve: Curve, operation: Operation, case: Case, flag: str) ->
     return "policy", f"The policy refuses inputs that are flagged {flag}"
 
 
-def _reasons_to_refuse(case: Case) -> list[str]:
+def reasons_to_refuse(case: Case) -> list[str]:
     """The flags for which the case is invalid, the gravest first.
 
     If only the policy makes it invalid, any of its flags may be the reason.
@@ -114,8 +114,8 @@ def explain_acceptance(
 ) -> dict[str, Finding]:
     """A finding for each accepted case, by id. `answers` are those to the invalid cases."""
     accepted = [answer for answer in answers if answer.failed]
-    asked = Counter(flag for answer in answers for flag in _reasons_to_refuse(answer.case))
-    reasons = [_reasons_to_refuse(answer.case) for answer in accepted]
+    asked = Counter(flag for answer in answers for flag in reasons_to_refuse(answer.case))
+    reasons = [reasons_to_refuse(answer.case) for answer in accepted]
     missed = Counter(flag for flags in reasons for flag in flags)
     missed_alone = {flags[0] for flags in reasons if len(flags) == 1}
     off_curve = [answer.case for answer in accepted if "off-curve" in answer.case.flags]

@@ -1,8 +1,10 @@
 """Every cause that a diagnosis can name. Reports keep these ids, so none is ever renamed."""
 
+import re
 from typing import NamedTuple
 
-from curveproof.conformance.report.model import Severity
+from curveproof.conformance.protocol.answers import Answer
+from curveproof.conformance.report.model import Confidence, Severity
 
 _TITLES: dict[Severity, dict[str, str]] = {
     # These can leak a key or pass a forgery.
@@ -41,6 +43,8 @@ _TITLES: dict[Severity, dict[str, str]] = {
         "crash": "A crash",
         "hang": "No reply in time",
         "error": "An unexpected error",
+        "unstable": "A failure that does not repeat",
+        "state": "A failure that depends on an earlier request",
         "unknown": "Cause unknown",
     },
     # These break interoperability, or make encodings malleable.
@@ -76,7 +80,20 @@ CAUSES = {
 }
 
 
+# The id of a cause outside the catalogue has this before its trigger, as in "when-point-y-small".
+TRIGGER_MARK = "when-"
+
+
+def is_cause(cause_id: str) -> bool:
+    return cause_id in CAUSES or bool(
+        re.fullmatch(f"([a-z-]+-)?{TRIGGER_MARK}[a-z0-9-]+", cause_id)
+    )
+
+
 class Finding(NamedTuple):
     cause: str
     sentence: str
     together_with: str | None = None  # a case without which this one does not fail
+    confidence: Confidence = "none"
+    title: str | None = None  # for a cause outside the catalogue
+    shrunk: Answer | None = None  # a simpler case that fails in the same way

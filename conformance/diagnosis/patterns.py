@@ -1,17 +1,15 @@
-"""Explains failures by a trait that they share and that passing cases mostly lack.
+"""Picks the trait of the catalogue that the failures share and that passing cases mostly lack."""
 
-The best trait is the one that tells most, in bits, about which cases fail. Its cases are then set
-aside, and the search repeats on the failures that are left.
-"""
-
-from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections import Counter
+from collections.abc import Set
 from math import log2
 from typing import NamedTuple
 
-from curveproof.conformance.diagnosis.causes import CAUSES, Finding
-from curveproof.conformance.diagnosis.traits import RECODING, Trait
-from curveproof.vectors.search.targets import Recoding
+from curveproof.conformance.diagnosis.case_traits import target_of
+from curveproof.conformance.diagnosis.evidence import Observation, Question
+from curveproof.conformance.diagnosis.traits import ONLY_FOR_REFUSALS, Trait
+from curveproof.conformance.diagnosis.triggers.fitting import bits_saved
+from curveproof.vectors.search.targets import Target
 
 # One cause is likelier than several, so a trait with these shares of the failures is tried first.
 NEARLY_ALL, MOST = 0.9, 0.6
@@ -20,115 +18,79 @@ NEARLY_ALL, MOST = 0.9, 0.6
 MIN_LIFT = 1.15
 # This share of a trait's cases must fail, unless they are only aimed at the fault.
 MIN_FAILING_SHARE = 0.5
-# One failure among this many aimed cases could have any cause.
-LARGE_FAMILY = 400
 # What a trait must tell, if it explains only some of the failures.
-SIGNIFICANT_BITS = 12
+BITS_FOR_A_PART = 10
 # Of two traits that fit alike, a fact about the values says more than a family's aim.
 BONUS_BITS_FOR_A_FACT = 0.5
-MAX_RECODINGS_NAMED = 6
+# The chance that failures picked at random would fit some trait as well as a significant one.
+MAX_CHANCE = 0.02
 
 
-class _Fit(NamedTuple):
-    """How well a trait explains the failures."""
-
+class TraitFit(NamedTuple):
     trait: Trait
     hits: int  # its cases that fail
-    coverage: float  # their share of all failures
+    size: int  # all its cases
     bits: float  # what it tells about which cases fail
+    is_significant: bool = False
 
 
-def _bits_to_list(failed: int, total: int) -> float:
-    """The bits that it takes to say which `failed` of `total` cases fail."""
-    return sum(-count * log2(count / total) for count in (failed, total - failed) if count)
+def best_trait(question: Question, is_first: bool, ruled_out: Set[Trait]) -> TraitFit | None:
+    """Goes by the suite's own cases. An experiment's are not a fair sample of a trait's."""
+    failing = [each for each in question.failing() if not each.is_fresh]
+    passing = [each for each in question.passing() if not each.is_fresh]
+    failures, total = len(failing), len(failing) + len(passing)
+    hits = Counter(trait for each in failing for trait in each.analysed.traits)
+    sizes = hits + Counter(trait for each in passing for trait in each.analysed.traits)
+
+    fits = [
+        TraitFit(
+            trait, hits[trait], sizes[trait], bits_saved(hits[trait], sizes[trait], failures, total)
+        )
+        for trait in sorted(hits.keys() - ruled_out)  # so that ties fall the same way in every run
+        if _can_explain(trait, failing)
+        and _fails_enough(trait, hits[trait], sizes[trait], failures, total)
+    ]
+    best = _best_as_only_cause(fits, failures) if is_first else None
+    best = best or _best_as_one_of_several(fits)
+    if best is None:
+        return None
+    # Each trait that could have fitted as well gave chance another opportunity.
+    rivals = sum(
+        bits_saved(min(size, failures), size, failures, total) >= best.bits - 1e-9
+        for size in sizes.values()
+    )
+    return best._replace(is_significant=best.bits >= log2(max(rivals, 1) / MAX_CHANCE))
 
 
-def _fit(trait: Trait, members: Set[str], cases: Set[str], failed: Set[str]) -> _Fit | None:
-    """None if the trait's cases do not fail often enough for it to be a cause."""
-    size, hits = len(members & cases), len(members & failed)
+def _can_explain(trait: Trait, failing: list[Observation]) -> bool:
+    if trait in ONLY_FOR_REFUSALS:
+        return all(each.answer.action == "rejected" for each in failing)
+    if trait.aimed:
+        # A fault that random inputs meet is not one of the rare kinds at which families aim.
+        return all(target_of(each.answer.case) is not Target.NOTHING for each in failing)
+    return True
+
+
+def _fails_enough(trait: Trait, hits: int, size: int, failures: int, total: int) -> bool:
     if trait.strict and hits < size:
-        return None
-    lift = 1 if hits >= NEARLY_ALL * len(failed) else MIN_LIFT
-    if hits * len(cases) <= lift * size * len(failed):
-        return None
-    hit_as_aimed = trait.aimed and (hits > 1 or size < LARGE_FAMILY)
-    if hits < MIN_FAILING_SHARE * size and not hit_as_aimed:
-        return None
-    before = _bits_to_list(len(failed), len(cases))
-    inside = _bits_to_list(hits, size)
-    outside = _bits_to_list(len(failed) - hits, len(cases) - size)
-    return _Fit(trait, hits, hits / len(failed), before - inside - outside)
+        return False
+    lift = 1 if hits >= NEARLY_ALL * failures else MIN_LIFT
+    if hits * total <= lift * size * failures:
+        return False
+    return trait.aimed or hits >= MIN_FAILING_SHARE * size
 
 
-def _rank_as_only_cause(fit: _Fit) -> tuple[float, bool]:
-    """Here and below, an intermediate value loses a tie: it follows from the inputs."""
-    bonus = 0 if fit.trait.aimed else BONUS_BITS_FOR_A_FACT
-    return fit.bits + bonus, not fit.trait.is_intermediate
+def _best_as_only_cause(fits: list[TraitFit], failures: int) -> TraitFit | None:
+    def rank(fit: TraitFit) -> float:
+        bonus = 0 if fit.trait.aimed else BONUS_BITS_FOR_A_FACT
+        return fit.bits + bonus
 
-
-def _rank_as_one_of_several(fit: _Fit) -> tuple[float, bool]:
-    return fit.bits * fit.coverage, not fit.trait.is_intermediate
-
-
-def _best_trait(
-    members: Mapping[Trait, Set[str]], cases: Set[str], failed: Set[str], is_first: bool
-) -> Trait | None:
-    fits = [fit for trait, ids in members.items() if (fit := _fit(trait, ids, cases, failed))]
-    if is_first:
-        for share in (NEARLY_ALL, MOST):
-            if covering := [fit for fit in fits if fit.coverage >= share]:
-                return max(covering, key=_rank_as_only_cause).trait
-    if significant := [fit for fit in fits if fit.bits >= SIGNIFICANT_BITS and fit.hits > 1]:
-        return max(significant, key=_rank_as_one_of_several).trait
+    for share in (NEARLY_ALL, MOST):
+        if covering := [fit for fit in fits if fit.hits >= share * failures]:
+            return max(covering, key=rank)
     return None
 
 
-def _name_recodings(recodings: list[Recoding]) -> str:
-    """A sentence on the methods for which the failing scalars were made."""
-    # A lengthened scalar is also some other method's, so it is named only for want of another.
-    direct = [recoding for recoding in recodings if recoding.addition != "lengthened"]
-    distinct = dict.fromkeys(direct or recodings)
-    names = [f"{method} ({addition} addition)" for method, addition in distinct]
-    listing = ", ".join(names[:MAX_RECODINGS_NAMED])
-    if len(names) > MAX_RECODINGS_NAMED:
-        listing += f" and {len(names) - MAX_RECODINGS_NAMED} more"
-    return f"They fit these recodings and widths: {listing}."
-
-
-def _sentence(trait: Trait, hits: int, size: int, others_fail: bool) -> str:
-    _, title = CAUSES[trait.cause]
-    if size == 1:
-        extent = "the one case fails"
-    elif hits == size:
-        extent = f"all {hits} cases fail"
-    else:
-        extent = f"{hits} of the {size} cases fail"
-    ending = "." if others_fail else ", and no other does."
-    return f"{title}: {extent} where {trait.where}{ending}"
-
-
-def explain_pattern(
-    traits: Mapping[str, Set[Trait]], failures: Set[str], recodings: Mapping[str, Recoding]
-) -> dict[str, Finding]:
-    """Findings for the failures that some trait explains. Everything is by case id.
-
-    `traits` has the passing cases and the failures that are still unexplained.
-    """
-    members: dict[Trait, set[str]] = defaultdict(set)
-    for case, its_traits in traits.items():
-        for each in sorted(its_traits):  # so that ties fall the same way in every run
-            members[each].add(case)
-
-    cases, failed = set(traits), set(failures)
-    findings: dict[str, Finding] = {}
-    while failed and (trait := _best_trait(members, cases, failed, is_first=not findings)):
-        group = members[trait] & cases
-        hits = group & failed
-        sentence = _sentence(trait, len(hits), len(group), others_fail=bool(failures - group))
-        made_for = [recodings[case] for case in sorted(hits) if case in recodings]
-        if trait == RECODING and made_for:
-            sentence += " " + _name_recodings(made_for)
-        findings |= dict.fromkeys(hits, Finding(trait.cause, sentence))
-        cases -= group
-        failed -= hits
-    return findings
+def _best_as_one_of_several(fits: list[TraitFit]) -> TraitFit | None:
+    strong = [fit for fit in fits if fit.bits >= BITS_FOR_A_PART and fit.hits > 1]
+    return max(strong, key=lambda fit: fit.bits * fit.hits, default=None)

@@ -45,6 +45,8 @@ class Transport(Protocol):
     """A way to send requests to one copy of an implementation."""
 
     target: str  # how `curveproof check` would reach it, without credentials
+    can_restart: bool  # whether `reset` gives a fresh process
+    takes_new_cases: bool  # a file of recorded replies does not
 
     def exchange(self, request: Message) -> bytes:
         """The reply's bytes, or a TransportError."""

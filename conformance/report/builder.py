@@ -82,7 +82,7 @@ def _joined_suite(old: SuiteResult, new: SuiteResult) -> SuiteResult:
 
 
 def _joined_cause(old: Cause, new: Cause) -> Cause:
-    cause = min(old, new, key=lambda cause: cause.example.size).model_copy()
+    cause = min(old, new, key=lambda cause: cause.example.rank_as_example).model_copy()
     cause.count = old.count + new.count
     cause.suites = union(old.suites, new.suites)
     return cause

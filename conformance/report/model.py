@@ -16,6 +16,10 @@ from curveproof.vectors.release import RELEASE
 Severity = Literal["critical", "high", "medium", "low"]
 SEVERITIES: tuple[Severity, ...] = ("critical", "high", "medium", "low")
 
+# confirmed: fresh inputs with the cause's trigger failed, and their controls passed.
+Confidence = Literal["confirmed", "likely", "none"]
+CONFIDENCES: tuple[Confidence, ...] = ("confirmed", "likely", "none")
+
 DEFAULT_MIN_TESTED = 50.0  # per cent of a run's cases
 SHOWN_LINES = 20  # under one heading
 
@@ -126,18 +130,26 @@ class SuiteResult(BaseModel):
         return next((state for state in states if getattr(self.counts, state)), "skipped")
 
 
+def case_size(case: Case) -> tuple[int, int]:
+    """Cases with few flags and small numbers are the easiest to follow in a debugger."""
+    return len(case.flags), sum(len(value.strip("0")) for value in case.inputs.values())
+
+
 class Failure(Case):
     curve: str
     op: str
     got: dict[str, Any]
     diagnosis: str
     cause: str = "unknown"
+    confidence: Confidence = "none"
+    title: str | None = None  # of a cause outside the catalogue
     outcome: Outcome = "error"
     seed: str | None = None
     policies: list[str] | None = None  # under which it would pass
     together_with: str | None = None  # a case without which this one does not fail
     stderr: str | None = None
     waiver: str | None = None  # its reason
+    shrunk: "Failure | None" = None  # a simpler case, from an experiment, that fails likewise
 
     @model_validator(mode="after")
     def _supply_outcome(self) -> Self:
@@ -173,9 +185,9 @@ class Failure(Case):
         return "; ".join(f"{key}: {value}" for key, value in self.got.items()) or "an empty result"
 
     @property
-    def size(self) -> tuple[int, int]:
-        """Cases with few flags and small numbers are the easiest to follow in a debugger."""
-        return len(self.flags), sum(len(value.strip("0")) for value in self.inputs.values())
+    def rank_as_example(self) -> tuple[int, bool, tuple[int, int]]:
+        """The lowest is the best: the one for which most was shown, and then the smallest."""
+        return CONFIDENCES.index(self.confidence), self.shrunk is None, case_size(self)
 
 
 class Cause(BaseModel):
@@ -184,10 +196,16 @@ class Cause(BaseModel):
     id: str
     title: str
     severity: Severity
+    confidence: Confidence = "none"
     count: int
     suites: list[str]
-    example: Failure  # the smallest
+    example: Failure
     replay: str
+
+    @property
+    def rating(self) -> str:
+        """Such as "high, confirmed"."""
+        return self.severity if self.confidence == "none" else f"{self.severity}, {self.confidence}"
 
     @property
     def extent(self) -> str:

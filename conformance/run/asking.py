@@ -70,7 +70,7 @@ class AdapterSession:
     def __init__(self, transport: Transport, before_request: Callable[[], None]) -> None:
         self.given_up: NoReply | None = None  # why nothing more is asked
         self.warnings: list[str] = []
-        self._transport = transport
+        self.transport = transport
         self._before_request = before_request
         self._batch_size = MAX_BATCH
         self._dead_suites = 0
@@ -93,7 +93,7 @@ class AdapterSession:
         """A failed batch is asked again case by case, so a hang costs just one more deadline."""
         if len(cases) == 1:
             return _results_of(self._ask_singly(suite, cases))
-        batch = self._request(suite, cases)
+        batch = self.request(suite, cases)
         if isinstance(batch, Answered):
             return batch.results
         singles = self._ask_singly(suite, cases)
@@ -112,7 +112,7 @@ class AdapterSession:
         for case in cases:
             if not self._can_ask(suite):
                 break
-            reply = self._request(suite, [case])
+            reply = self.request(suite, [case])
             replies.append(reply)
             if isinstance(reply, Answered):
                 deaths_in_a_row = 0
@@ -131,7 +131,7 @@ class AdapterSession:
     ) -> NoReply | None:
         """The failure of a batch whose cases all work alone. None if it was only too large."""
         if len(singles) >= 2 and self._can_ask(suite):
-            pair = self._request(suite, cases[:2])
+            pair = self.request(suite, cases[:2])
             seconds_alone = singles[0].seconds + singles[1].seconds
             if isinstance(pair, Unanswered) and not _is_only_overload(pair, seconds_alone):
                 if isinstance(pair.error, DeadlineError):
@@ -149,15 +149,15 @@ class AdapterSession:
         whole_suite = f"{suite.curve.name}/{suite.op}/*"
         return NoReply("batch", message, batch.stderr, together_with=whole_suite)
 
-    def _request(self, suite: SuiteInProgress, cases: Sequence[Case]) -> Answered | Unanswered:
+    def request(self, suite: SuiteInProgress, cases: Sequence[Case]) -> Answered | Unanswered:
         self._before_request()
         request = batch_request(suite.curve, suite.op, cases)
         start = monotonic()
         try:
-            results = parse_results(self._transport.exchange(request), len(cases))
+            results = parse_results(self.transport.exchange(request), len(cases))
         except TransportError as error:
             seconds = monotonic() - start
-            stderr = self._transport.reset()
+            stderr = self.transport.reset()
             self._await_restart(stderr)
             suite.seconds_lost += monotonic() - start
             if suite.seconds_lost > MAX_SECONDS_LOST:
@@ -174,9 +174,9 @@ class AdapterSession:
             sleep(pause)
             self._before_request()
             try:
-                parse_reply(Hello, self._transport.exchange(HELLO))
+                parse_reply(Hello, self.transport.exchange(HELLO))
             except TransportError as error:
-                stderr = self._transport.reset() or earlier_stderr
+                stderr = self.transport.reset() or earlier_stderr
                 gone = NoReply("crash", f"the implementation did not come back: {error}", stderr)
                 if isinstance(error, DeadlineError):
                     break
@@ -188,7 +188,7 @@ class AdapterSession:
         for control in suite.controls:
             if self.given_up:
                 return
-            reply = self._request(suite, [control])
+            reply = self.request(suite, [control])
             if isinstance(reply, Answered):
                 return
             if isinstance(reply.error, DeadlineError):
@@ -198,6 +198,33 @@ class AdapterSession:
         if self._dead_suites >= (DEAD_SUITES_LATER if self._ever_answered else DEAD_SUITES):
             message = f"the implementation fails on every case: {last.error}"
             self.given_up = NoReply(last.error.cause, message, last.stderr)
+
+
+class LentSession:
+    """A session, for the experiments of diagnosis."""
+
+    def __init__(self, session: AdapterSession) -> None:
+        self._session = session
+
+    @property
+    def can_restart(self) -> bool:
+        return self._session.transport.can_restart
+
+    @property
+    def is_gone(self) -> bool:
+        return self._session.given_up is not None
+
+    def restart(self) -> None:
+        self._session.transport.reset()
+
+    def request(self, curve: Curve, op: str, cases: Sequence[Case]) -> list[Message] | NoReply:
+        reply = self._session.request(SuiteInProgress(curve, op, [], [], [], []), cases)
+        return reply.results if isinstance(reply, Answered) else reply.as_result()
+
+    def ask(self, curve: Curve, op: str, cases: Sequence[Case]) -> list[Message | None]:
+        # The canary, which is last, is an ordinary case.
+        suite = SuiteInProgress(curve, op, [], [], [], controls=cases[-1:], any_answered=True)
+        return self._session.ask(suite, cases)
 
 
 def _results_of(singles: Sequence[Answered | Unanswered]) -> list[Message]:

@@ -41,6 +41,15 @@ class Expectations:
     def waiver_for(self, failure: Failure) -> Waiver | None:
         return next((waiver for waiver in self.waivers if waiver.covers(failure)), None)
 
+    def excuses_by_itself(self, failure: Failure) -> bool:
+        """Whether a failure is known or waived whatever its cause, and so needs no experiment."""
+        if self.recorder:
+            return False
+        before = self.for_suite(f"{failure.curve}/{failure.op}")
+        if before and before.knows(failure):
+            return True
+        return any(waiver.covers(failure) for waiver in self.waivers if not waiver.cause)
+
     def compare_cases(self, suite_name: str) -> bool:
         """Whether they need all of a suite's answers at once, as drift and causes do."""
         return bool(self.for_suite(suite_name)) or any(waiver.cause for waiver in self.waivers)
@@ -120,14 +129,15 @@ class SuiteReporter:
             groups[failure.cause].append(failure)
         causes = []
         for cause_id, group in groups.items():
-            example = min(group, key=lambda failure: failure.size)
+            example = min(group, key=lambda failure: failure.rank_as_example)
             ids = [example.together_with, example.id] if example.together_with else [example.id]
             # A server of a later release may name a cause that is not known here.
-            severity, title = CAUSES.get(cause_id, ("high", cause_id))
+            severity, title = CAUSES.get(cause_id, ("high", example.title or cause_id))
             cause = Cause(
                 id=cause_id,
                 title=title,
                 severity=severity,
+                confidence=example.confidence,
                 count=len(group),
                 suites=[suite.name],
                 example=example,

@@ -68,6 +68,9 @@ def _key(curve: str, op: str, inputs: dict[str, str]) -> str:
 class RecordedTransport:
     """Answers from a response file. A missing or broken line fails the cases of its request."""
 
+    can_restart = False
+    takes_new_cases = False
+
     def __init__(self, requests: Path, responses: Path) -> None:
         self.target = shlex.join(["--requests", str(requests), "--responses", str(responses)])
         self._file = requests

@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from curveproof.conformance.protocol.messages import DEFAULT_TIMEOUT
 from curveproof.conformance.report.model import DEFAULT_MIN_TESTED
-from curveproof.conformance.run.plan import Plan
+from curveproof.conformance.run.plan import DEFAULT_EXPERIMENTS, Plan
 from curveproof.conformance.run.waivers import Waiver
 from curveproof.engine.curves.custom import read_curve_file
 from curveproof.engine.errors import CurveproofError
@@ -95,6 +95,7 @@ class Options(BaseModel):
     baseline: Path | None = None
     write_baseline: Path | None = None
     min_tested: float = DEFAULT_MIN_TESTED
+    experiments: int = Field(default=DEFAULT_EXPERIMENTS, ge=0)
     waiver: list[Waiver] = []
     timeout: Seconds = DEFAULT_TIMEOUT
     jobs: int = Field(default=1, ge=1, le=256)
@@ -106,7 +107,9 @@ class Options(BaseModel):
 
     def plan(self) -> Plan:
         return Plan(
-            **self.model_dump(include={"curves", "ops", "cases", "seed", "shard", "min_tested"}),
+            **self.model_dump(
+                include={"curves", "ops", "cases", "seed", "shard", "min_tested", "experiments"}
+            ),
             policy=parse_policy(self.policy, self.require).name,
             own_curve=read_curve_file(self.curve_file).params if self.curve_file else None,
         )

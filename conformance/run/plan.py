@@ -18,7 +18,9 @@ from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.generation.suites import select_suites
 from curveproof.vectors.judging.policies import Policy, parse_policy
 
-__all__ = ["Plan", "Suite", "check_min_tested", "id_matches", "suite_name"]
+DEFAULT_EXPERIMENTS = 2000  # cases that diagnosis may ask in a run
+
+__all__ = ["DEFAULT_EXPERIMENTS", "Plan", "Suite", "check_min_tested", "id_matches", "suite_name"]
 
 
 def suite_name(suite: Suite) -> str:
@@ -53,6 +55,7 @@ class Plan(BaseModel):
     shard: str | None = None
     own_curve: dict[str, Any] | None = None  # the parameters of one that the catalogue lacks
     min_tested: float = DEFAULT_MIN_TESTED
+    experiments: int = DEFAULT_EXPERIMENTS
 
     def rules(self) -> Policy:
         return parse_policy([self.policy])
@@ -62,6 +65,8 @@ class Plan(BaseModel):
         self.rules()
         parse_shard(self.shard)
         check_min_tested(self.min_tested)
+        if self.experiments < 0:
+            raise CurveproofError(f"experiments is a number of cases, not {self.experiments}")
         suites = select_suites(self._chosen_curves(), self.ops)
         if not self.cases:
             return suites

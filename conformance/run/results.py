@@ -2,21 +2,23 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from curveproof.conformance.diagnosis import diagnose
-from curveproof.conformance.diagnosis.causes import CAUSES, Finding
+from curveproof.conformance.diagnosis.causes import Finding
+from curveproof.conformance.diagnosis.diagnosing import AnsweredSuite, Diagnosis
+from curveproof.conformance.diagnosis.experiments.asking import LiveImplementation
 from curveproof.conformance.diagnosis.policies import policies_explaining
+from curveproof.conformance.diagnosis.symptoms import unexplained
 from curveproof.conformance.protocol.answers import Answer, NoReply
+from curveproof.conformance.protocol.judging import judge_suite
 from curveproof.conformance.protocol.messages import Message
 from curveproof.conformance.report.builder import commonest_reasons
 from curveproof.conformance.report.choices import choices_by_flag, choices_by_flag_set
 from curveproof.conformance.report.model import Counts, Coverage, Failure, SuiteResult
 from curveproof.conformance.run.asking import SuiteInProgress
-from curveproof.conformance.run.judging import judge_suite
 from curveproof.conformance.run.plan import Plan, id_matches
-from curveproof.conformance.text import plain, shorten
+from curveproof.conformance.text import describe_error, plain, shorten
 from curveproof.vectors.formats.vector_file import Case
 
 MAX_KEPT_CHARACTERS = 1000  # of one value in a result; the longest right one has 266
@@ -45,11 +47,24 @@ class JudgedSuite:
 class SuiteAnswers:
     """The judged and diagnosed answers to all that was asked of a suite."""
 
-    def __init__(self, suite: SuiteInProgress, plan: Plan) -> None:
+    def __init__(
+        self,
+        suite: SuiteInProgress,
+        plan: Plan,
+        diagnosis: Diagnosis,
+        implementation: LiveImplementation | None,
+        is_excused: Callable[[Failure], bool],
+    ) -> None:
+        """Experiments go to `implementation`, unless every failure `is_excused` anyway."""
         self._suite = suite
+        self._plan = plan
+        self._answers: Sequence[Answer]
         self._answers = judge_suite(suite.curve, suite.op, suite.to_ask, suite.results)
         self._warnings: list[str] = []
-        self._failures = self._explained_failures(plan)
+        failed = (answer for answer in self._answers if answer.failed)
+        if all(is_excused(self._failure(answer, unexplained(answer))) for answer in failed):
+            implementation = None
+        self._failures = self._explained_failures(diagnosis, implementation)
 
     def among(self, cases: Sequence[Case]) -> JudgedSuite:
         """The outcome of these cases."""
@@ -81,45 +96,60 @@ class SuiteAnswers:
             for answer in self._answers
         )
 
-    def _explained_failures(self, plan: Plan) -> list[Failure]:
-        failed = [answer for answer in self._answers if answer.failed]
-        if not failed:
-            return []
-        curve, op = self._suite.curve, self._suite.op
+    def _explained_failures(
+        self, diagnosis: Diagnosis, implementation: LiveImplementation | None
+    ) -> list[Failure]:
+        suite, rules = self._suite, self._plan.rules()
+        answered = AnsweredSuite(
+            suite.curve, suite.op, self._plan.seed, rules, self._answers, suite.all_cases
+        )
+        findings: dict[str, Finding] = {}
+        policies: dict[str, list[str]] = {}
         try:
-            findings = diagnose(curve, op, self._answers)
-            policies = policies_explaining(self._answers, plan.rules())
+            self._answers, findings = diagnosis.diagnose(answered, implementation)
+            if findings:
+                policies = policies_explaining(self._answers, rules)
         except Exception as error:
             # The failures are real whatever went wrong in explaining them.
-            self._warnings.append(
-                plain(f"{curve.name}/{op}: curveproof's diagnosis failed: {error!r}", 300)
-            )
-            findings = [_symptom_alone(answer) for answer in failed]
-            policies = {}
+            name = f"{suite.curve.name}/{suite.op}"
+            self._warnings.append(f"{name}: the diagnosis failed: {describe_error(error)}")
+
         failures = []
-        for answer, finding in zip(failed, findings, strict=True):
-            failure = Failure(
-                **dict(answer.case),
-                curve=curve.name,
-                op=op,
-                got=_bounded(answer.got),
-                diagnosis=finding.sentence,
-                cause=finding.cause,
-                outcome=answer.outcome,
-                seed=plan.seed,
-                policies=policies.get(answer.case.id),
-                together_with=finding.together_with,
-            )
-            if isinstance(answer.got, NoReply):
-                failure.stderr = answer.got.stderr or None
-                failure.together_with = answer.got.together_with
-            failures.append(failure)
+        for answer in self._answers:
+            if answer.failed:
+                finding = findings.get(answer.case.id) or unexplained(answer)
+                failures.append(self._failure(answer, finding))
+                failures[-1].policies = policies.get(answer.case.id)
+        self._add_shrunk_cases(failures, findings)
         return failures
 
+    def _add_shrunk_cases(self, failures: list[Failure], findings: dict[str, Finding]) -> None:
+        """Each goes with just one failure of its cause, the one that will be its example."""
+        causes_done = set()
+        for failure in sorted(failures, key=lambda failure: failure.rank_as_example):
+            finding = findings.get(failure.id)
+            if finding and finding.shrunk and failure.cause not in causes_done:
+                causes_done.add(failure.cause)
+                failure.shrunk = self._failure(finding.shrunk, finding)
 
-def _symptom_alone(answer: Answer) -> Finding:
-    cause = answer.outcome if answer.outcome in CAUSES else "unknown"
-    return Finding(cause, "The case failed, but its cause could not be looked for.")
+    def _failure(self, answer: Answer, finding: Finding) -> Failure:
+        failure = Failure(
+            **dict(answer.case),
+            curve=self._suite.curve.name,
+            op=self._suite.op,
+            got=_bounded(answer.got),
+            diagnosis=finding.sentence,
+            cause=finding.cause,
+            confidence=finding.confidence,
+            title=finding.title,
+            outcome=answer.outcome,
+            seed=self._plan.seed,
+            together_with=finding.together_with,
+        )
+        if isinstance(answer.got, NoReply):
+            failure.stderr = answer.got.stderr or None
+            failure.together_with = finding.together_with or answer.got.together_with
+        return failure
 
 
 def _skip_reason(answer: Answer) -> str:

@@ -1,17 +1,20 @@
 """A conformance run, from the handshake to the report."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
+from functools import partial
 from hashlib import sha256
 from queue import SimpleQueue
 from secrets import token_hex
 from time import monotonic
 
+from curveproof.conformance.diagnosis.case_traits import target_of
+from curveproof.conformance.diagnosis.diagnosing import Diagnosis
 from curveproof.conformance.protocol.messages import MAX_BATCH, Hello, Message, Transport, handshake
 from curveproof.conformance.report.builder import ReportBuilder
 from curveproof.conformance.report.model import Implementation, Report
-from curveproof.conformance.run.asking import AdapterSession, SuiteInProgress
+from curveproof.conformance.run.asking import AdapterSession, LentSession, SuiteInProgress
 from curveproof.conformance.run.cases import CaseSource, in_order
 from curveproof.conformance.run.expectations import Expectations, SuiteReporter
 from curveproof.conformance.run.plan import Plan, Suite, suite_name
@@ -20,6 +23,7 @@ from curveproof.conformance.run.shards import parse_shard
 from curveproof.conformance.text import counted, plain
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.operations import find_operation, operation_names
+from curveproof.vectors.search.targets import Target
 
 __all__ = ["Plan", "Progress", "Run", "run_check"]
 
@@ -73,6 +77,11 @@ class Run:
         self._progress = progress
         self._suites_done = 0
         self._sessions = [AdapterSession(each, self._show_progress) for each in transports]
+        self._idle: SimpleQueue[AdapterSession] = SimpleQueue()
+        for session in self._sessions:
+            self._idle.put(session)
+        self._diagnosis = Diagnosis(plan.experiments)
+        self._can_experiment = plan.experiments > 0 and transports[0].takes_new_cases
         self._unreported: SuiteInProgress | None = None
 
     def execute(self, deadline: float = float("inf"), keep: bool = True) -> None:
@@ -84,7 +93,7 @@ class Run:
                 self._unreported = suite
                 suite.results += results
                 if len(suite.results) == len(suite.to_ask):
-                    self._report_suite()
+                    self._report_suite(experiment=self._can_experiment)
                     self._show_progress()
         self._suites_done = len(self._suites)
         self._show_progress()
@@ -100,7 +109,7 @@ class Run:
 
     def report(self, error: str | None = None) -> Report:
         """So far. With `error`, which says why the run is cut short, it cannot pass."""
-        self._report_suite()
+        self._report_suite(experiment=False)
         stderr = None
         for session in self._sessions:
             self._builder.warn(session.warnings)
@@ -134,24 +143,26 @@ class Run:
         # asks them all, although it counts only its share.
         needs_all = find_operation(*suite).compares_cases
         needs_all |= self._reporter.expected.compare_cases(suite_name(suite))
-        controls = [case for case in all_cases if "/random/" in case.id][:CONTROLS]
+        controls = [case for case in all_cases if target_of(case) is Target.NOTHING][:CONTROLS]
         return SuiteInProgress(*suite, all_cases, chosen if needs_all else share, share, controls)
+
+    @contextmanager
+    def _idle_session(self) -> Iterator[AdapterSession]:
+        session = self._idle.get()
+        try:
+            yield session
+        finally:
+            self._idle.put(session)
 
     def _ask_all(
         self, batches: Generator[Batch, None, None]
     ) -> Generator[BatchResults, None, None]:
         """The results come in the order of the batches, whichever job gets them."""
-        idle: SimpleQueue[AdapterSession] = SimpleQueue()
-        for session in self._sessions:
-            idle.put(session)
 
         def ask(batch: Batch) -> BatchResults:
             suite, cases = batch
-            session = idle.get()
-            try:
+            with self._idle_session() as session:
                 return suite, session.ask(suite, cases)
-            finally:
-                idle.put(session)
 
         jobs = len(self._sessions)
         with closing(batches):
@@ -165,13 +176,25 @@ class Run:
                 # A job that is still waiting for a reply ends when its transport is closed.
                 pool.shutdown(wait=False, cancel_futures=True)
 
-    def _report_suite(self) -> None:
+    def _judge(self, suite: SuiteInProgress, experiment: bool) -> SuiteAnswers:
+        plan, is_excused = self._reporter.plan, self._reporter.expected.excuses_by_itself
+        judge = partial(SuiteAnswers, suite, plan, self._diagnosis, is_excused=is_excused)
+        if not experiment or suite.abandoned:
+            return judge(None)
+        with self._idle_session() as session:
+            return judge(LentSession(session))
+
+    def _report_suite(self, experiment: bool) -> None:
         """Judges the suite that is being asked, as far as it has come, and reports it."""
         suite, self._unreported = self._unreported, None
         if not suite:
             return
+        try:
+            answers = self._judge(suite, experiment)
+        except KeyboardInterrupt:
+            self._unreported = suite  # so that the partial report has its failures
+            raise
         plan = self._reporter.plan
-        answers = SuiteAnswers(suite, plan)
         part = self._reporter.part(answers.among(suite.to_count))
         part.tested_patterns = list(filter(answers.any_answered, plan.cases))
         if len(suite.to_ask) > len(suite.to_count):

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from curveproof.conformance.diagnosis.causes import CAUSES
+from curveproof.conformance.diagnosis.causes import CAUSES, TRIGGER_MARK, is_cause
 from curveproof.conformance.protocol.answers import ABORTS
 from curveproof.conformance.report.model import Failure
 from curveproof.conformance.run.plan import id_matches
@@ -27,7 +27,7 @@ class Waiver(BaseModel):
             raise ValueError("a waiver needs a flag or an id or a cause")
         if self.flag and self.flag not in FLAGS:
             raise ValueError(f"unknown flag {self.flag!r}; `curveproof flags` lists them")
-        if self.cause and self.cause not in CAUSES:
+        if self.cause and not is_cause(self.cause):
             raise ValueError(f"unknown cause {self.cause!r}; there are {', '.join(sorted(CAUSES))}")
         return self
 
@@ -42,6 +42,9 @@ class Waiver(BaseModel):
         if self.id and not id_matches(failure.id, self.id):
             return False
         if self.cause:
-            return self.cause == failure.cause
+            # "crash" also covers a crash whose trigger was found, such as "crash-when-infinity".
+            return failure.cause == self.cause or failure.cause.startswith(
+                f"{self.cause}-{TRIGGER_MARK}"
+            )
         # Whoever waived a kind of input did not mean to hide a crash on it.
         return failure.outcome not in ABORTS or self.id == failure.id

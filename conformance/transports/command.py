@@ -128,6 +128,9 @@ class _Child:
 
 
 class CommandTransport:
+    can_restart = True
+    takes_new_cases = True
+
     def __init__(
         self,
         command: Sequence[str],

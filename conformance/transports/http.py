@@ -63,6 +63,9 @@ def _secrets_in(url: httpx2.URL) -> list[str]:
 class HttpTransport:
     """With `address`, connects there and never resolves the URL's host."""
 
+    can_restart = False
+    takes_new_cases = True
+
     def __init__(
         self,
         endpoint: str,

@@ -10,6 +10,9 @@ from curveproof.conformance.text import plain
 class InProcessTransport:
     """Nothing here can stop a function that hangs."""
 
+    can_restart = False
+    takes_new_cases = True
+
     def __init__(self, answer: Callable[[Message], Message], target: str = "-- COMMAND") -> None:
         self.target = target
         self._answer = answer

@@ -40,6 +40,9 @@ def check(
         Path | None, Option(help="Accept the failures; list them here.")
     ] = None,
     min_tested: MinTested = None,
+    experiments: Annotated[
+        int | None, Option(help="Extra cases for diagnosis; 2000 by default.")
+    ] = None,
     timeout: Annotated[str | None, Option(help="Seconds for one reply; 30 by default.")] = None,
     jobs: Annotated[int | None, Option(help="Copies of the implementation to run.")] = None,
     shard: Annotated[str | None, Option(metavar="I/N", help="Run part I of N.")] = None,
@@ -79,6 +82,7 @@ def check(
         baseline=baseline,
         write_baseline=write_baseline,
         min_tested=min_tested,
+        experiments=experiments,
         timeout=timeout,
         jobs=jobs,
         soak=soak,

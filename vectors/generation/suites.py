@@ -35,7 +35,7 @@ class GeneratedCase(Case):
     recoding: Recoding | None = None
 
 
-class _Draft(NamedTuple):
+class Draft(NamedTuple):
     """A case before it has inputs."""
 
     family: Family
@@ -52,6 +52,10 @@ class _Draft(NamedTuple):
     def comment(self) -> str:
         return f"{self.probe.comment} {self.builder.remark}".rstrip()
 
+    @property
+    def target(self) -> Target | None:
+        return self.probe.target or self.family.target
+
     def build(self, ctx: SearchContext) -> Inputs | None:
         return self.builder.build(ctx, self.probe)
 
@@ -63,15 +67,14 @@ def select_suites(curves: Iterable[Curve], ops: Iterable[str] = ()) -> list[tupl
     return [(curve, op) for curve, op in suites if op in wanted or not wanted]
 
 
-def _drafts(cache: SearchCache, operation: Operation) -> Iterator[_Draft]:
-    """Pairs each probe with each of the operation's builders that takes its kind."""
-    for family in all_families():
-        builders = [builder for builder in operation.builders if family.gives in builder.kinds]
-        if not builders:
-            continue
-        for probe in cache.once(family.label, family.probes):
-            for builder in builders:
-                yield _Draft(family, probe, builder)
+def drafts_of(family: Family, cache: SearchCache, operation: Operation) -> Iterator[Draft]:
+    """Pairs each of the family's probes with each builder of the operation that takes its kind."""
+    builders = [builder for builder in operation.builders if family.gives in builder.kinds]
+    if not builders:
+        return
+    for probe in cache.once(family.label, family.probes):
+        for builder in builders:
+            yield Draft(family, probe, builder)
 
 
 @collector_paused()
@@ -87,7 +90,7 @@ def generate_cases(
     operation = find_operation(curve, op)
     cache = search_cache_for(curve, seed)
 
-    drafts = list(_drafts(cache, operation))
+    drafts = [draft for family in all_families() for draft in drafts_of(family, cache, operation)]
     results = cache.batched([(draft.name, draft.build) for draft in drafts])
     built = [
         (draft, inputs) for draft, inputs in zip(drafts, results, strict=True) if inputs is not None
@@ -97,7 +100,7 @@ def generate_cases(
         GeneratedCase(
             id=f"{curve.name}/{op}/{draft.name}",
             comment=draft.comment,
-            target=draft.probe.target or draft.family.target,
+            target=draft.target,
             recoding=draft.probe.recoding,
             **case_fields(operation, inputs, judgement, policy),
         )

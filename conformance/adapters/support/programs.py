@@ -8,6 +8,7 @@ import sys
 import tempfile
 from contextlib import ExitStack
 from hashlib import sha256
+from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import iter_modules
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from curveproof.conformance.run.options import CONFIG, Options, read_config
 from curveproof.engine.errors import CurveproofError, NotFoundError
 
 ADAPTERS = Path(adapters.__file__).parent
+OPTIONAL_PACKAGES = ("coincurve", "cryptography", "ecdsa")  # each has an adapter of its name
 
 
 class Program(NamedTuple):
@@ -80,6 +82,8 @@ def prepare_adapter(spec: str, cleanup: ExitStack) -> Program:
     if name not in adapter_names():
         raise NotFoundError(f"unknown adapter {name!r}; there are {', '.join(adapter_names())}")
     source = ADAPTERS / name
+    if name in OPTIONAL_PACKAGES and not find_spec(name):
+        raise CurveproofError(f"the {name} adapter needs the Python package {name}")
     if not source.is_dir():
         # -P: the user's own folder may have a module named after the library.
         return Program([sys.executable, "-P", "-m", f"{adapters.__name__}.{name}", *arguments])

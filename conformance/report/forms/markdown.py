@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from curveproof.conformance.report.forms.terminal import describe_failure
+from curveproof.conformance.report.forms.terminal import describe_failure, describe_shrunk
 from curveproof.conformance.report.model import Report
 from curveproof.conformance.text import printable
 
@@ -46,8 +46,10 @@ def _paragraphs(report: Report) -> Iterator[str]:
     if report.error:
         yield _block([report.error, *(report.stderr or "").splitlines()])
     for cause in report.causes:
-        yield f"### {code(cause.title)} ({cause.severity})"
-        yield _block([cause.extent, *describe_failure(cause.example)])
+        yield f"### {code(cause.title)} ({cause.rating})"
+        yield _block(
+            [cause.extent, *describe_failure(cause.example), *describe_shrunk(cause.example)]
+        )
         yield _block([cause.replay])
     for heading, lines in report.notices().items():
         yield from (f"### {heading}", _block(lines))

@@ -12,27 +12,35 @@ def _quoted(stderr: str | None) -> list[str]:
     return [f"  | {line}" for line in (stderr or "").splitlines()]
 
 
+def _values(failure: Failure) -> list[tuple[str, str]]:
+    inputs = [(name, value or "(empty)") for name, value in failure.inputs.items()]
+    return [*inputs, ("expected", failure.expected), ("received", failure.received)]
+
+
+def _table(rows: list[tuple[str, str]]) -> list[str]:
+    return [f"  {name:9} {shorten(value, VALUE_WIDTH)}" for name, value in rows if value]
+
+
 def describe_failure(failure: Failure) -> list[str]:
     """Indented lines with the diagnosis, the inputs, and what was expected and received."""
-    rows = [
-        ("case", failure.id),
-        ("probes", failure.comment),
-        ("flags", ", ".join(failure.flags)),
-        *((name, value or "(empty)") for name, value in failure.inputs.items()),
-        ("expected", failure.expected),
-        ("received", failure.received),
-    ]
-    lines = [f"  {name:9} {shorten(value, VALUE_WIDTH)}" for name, value in rows if value]
-    return [f"  {failure.diagnosis}", *lines, *_quoted(failure.stderr)]
+    rows = [("case", failure.id), ("probes", failure.comment), ("flags", ", ".join(failure.flags))]
+    return [f"  {failure.diagnosis}", *_table(rows + _values(failure)), *_quoted(failure.stderr)]
+
+
+def describe_shrunk(failure: Failure) -> list[str]:
+    if not failure.shrunk:
+        return []
+    return ["  A simpler case fails in the same way:", *_table(_values(failure.shrunk))]
 
 
 def _lines(report: Report) -> Iterator[str]:
     yield f"Checked {report.implementation}: {report.settings}"
     for number, cause in enumerate(report.causes, 1):
         yield ""
-        yield f"{number}. {cause.title} [{cause.severity}] {cause.extent}"
+        yield f"{number}. {cause.title} [{cause.rating}] {cause.extent}"
         yield from describe_failure(cause.example)
         yield f"  {'replay':9} {cause.replay}"
+        yield from describe_shrunk(cause.example)
     sections = report.notices()
     if report.choices:
         stances = report.stances().items()

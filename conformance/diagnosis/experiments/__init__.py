@@ -1,0 +1,1 @@
+"""Asks the implementation more than the suite does, within a budget."""

@@ -1,0 +1,1 @@
+"""Finds the property of a case that makes it fail, and tests that on fresh inputs."""

@@ -1,0 +1,224 @@
+"""Searches for the condition that best tells failing cases from passing ones.
+
+A condition is scored by the bits that it saves in saying which cases fail, less the bits that it
+takes to state. By chance alone, a score of b comes about once in 2^b times.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence, Set
+from itertools import combinations, compress
+from math import lgamma, log
+from typing import NamedTuple
+
+from curveproof.conformance.diagnosis.symptoms import spread
+from curveproof.conformance.diagnosis.triggers.conditions import Clause, Condition, Measure, Values
+from curveproof.conformance.diagnosis.triggers.features import (
+    PAIR_FEATURES,
+    Feature,
+    common_features,
+    positional_features,
+)
+from curveproof.conformance.diagnosis.triggers.values import Subject, Value
+
+BITS_FOR_A_CLAUSE = 10  # to say which subject, which kind of feature, and roughly what level
+BITS_FOR_A_SECOND_SUBJECT = 2
+BITS_FOR_A_COMPUTED_SUBJECT = 0.5
+MIN_FAILING_SHARE = 0.6  # of the cases that meet a condition
+FIRST_CLAUSES_TRIED = 3  # in the search for a condition with two
+FAILURES_SAMPLED = 24
+PASSES_SAMPLED = 64
+POSITIONAL_FEATURES_KEPT = 24
+MAX_POSITIONAL_BITS = 640
+
+
+class Fit(NamedTuple):
+    condition: Condition
+    hits: int  # the cases that meet it and fail
+    size: int  # all that meet it
+    score: float
+
+
+def _log2_choose(total: int, chosen: int) -> float:
+    return (lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)) / log(2)
+
+
+def bits_saved(hits: int, size: int, failures: int, total: int) -> float:
+    """Minus the logarithm of the chance that `size` cases hold just `hits` of the failures."""
+    if hits * total <= size * failures:
+        return 0
+    inside = _log2_choose(size, hits)
+    outside = _log2_choose(total - size, failures - hits)
+    return _log2_choose(total, failures) - inside - outside
+
+
+def _cost(measure: Measure) -> float:
+    cost = BITS_FOR_A_CLAUSE + measure.feature.cost
+    if len(measure.subjects) > 1 and not measure.is_pair:
+        cost += BITS_FOR_A_SECOND_SUBJECT
+    if not all(subject.input_name for subject in measure.subjects):
+        cost += BITS_FOR_A_COMPUTED_SUBJECT
+    return cost
+
+
+class ConditionSearch:
+    """Keeps what has been measured on a suite's cases. `values_in` gives those of a row."""
+
+    def __init__(self, values_in: Callable[[int], Values]) -> None:
+        self._values_in = values_in
+        self._rows: list[Values] = []
+        self._columns: dict[Measure, list[int | None]] = {}
+
+    def best(
+        self, failing: Sequence[int], passing: Sequence[int], ruled_out: Set[Condition]
+    ) -> Fit | None:
+        """Of one clause, or of two where no single one leaves the passing cases out."""
+        self._rows += map(self._values_in, range(len(self._rows), max([*failing, *passing]) + 1))
+        measures = self._measures(failing, passing)
+        totals = len(failing), len(failing) + len(passing)
+        singles = [f for m in measures for f in self._fits(m, (), failing, passing, totals)]
+        singles.sort(key=lambda fit: -fit.score)
+        fits = list(singles)
+        for first in [fit for fit in singles if fit.hits > 1][:FIRST_CLAUSES_TRIED]:
+            if first.hits == first.size:
+                break
+            [clause] = first.condition.clauses
+            failing_inside, passing_inside = (
+                self._meeting(clause, failing),
+                self._meeting(clause, passing),
+            )
+            for measure in self._measures(failing_inside, passing_inside):
+                fits += self._fits(measure, (clause,), failing_inside, passing_inside, totals)
+        usable = (
+            fit
+            for fit in fits
+            if fit.hits >= MIN_FAILING_SHARE * fit.size and fit.condition not in ruled_out
+        )
+        return max(usable, key=lambda fit: fit.score, default=None)
+
+    def _levels(self, measure: Measure, rows: Sequence[int]) -> Counter[int]:
+        """How many of these cases have each level."""
+        column = self._column(measure)
+        counts = Counter(map(column.__getitem__, rows))
+        return Counter({level: count for level, count in counts.items() if level is not None})
+
+    def _meeting(self, clause: Clause, rows: Sequence[int]) -> list[int]:
+        column = self._column(clause.measure)
+        return [row for row in rows if clause.measure.reaches(column[row], clause.level)]
+
+    def _fits(
+        self,
+        measure: Measure,
+        before: tuple[Clause, ...],
+        failing: Sequence[int],
+        passing: Sequence[int],
+        totals: tuple[int, int],
+    ) -> list[Fit]:
+        """The best level of this measure, as a clause after `before`; or nothing."""
+        failed, passed = self._levels(measure, failing), self._levels(measure, passing)
+        options = []
+        hits = size = 0
+        for level in sorted(failed.keys() | passed.keys(), reverse=True):
+            if measure.feature.exact:
+                hits = size = 0
+            hits += failed[level]
+            size += failed[level] + passed[level]
+            if failed[level] and (level or not measure.feature.is_test):
+                options.append((bits_saved(hits, size, *totals), level, hits, size))
+        saved, level, hits, size = max(options, default=(0, 0, 0, 0))
+        if not saved:
+            return []
+        clauses = (*before, Clause(measure, int(level)))
+        score = saved - sum(_cost(clause.measure) for clause in clauses)
+        return [Fit(Condition(clauses), hits, size, score)]
+
+    def _column(self, measure: Measure) -> list[int | None]:
+        column = self._columns.setdefault(measure, [])
+        new_rows = self._rows[len(column) :]
+        if not new_rows:
+            return column
+        feature, subjects, is_pair = measure
+        if is_pair:
+            column += map(measure.of, new_rows)
+        elif len(subjects) > 1:
+            parts = [self._column(Measure(feature, (s,)))[len(column) :] for s in subjects]
+            for levels in zip(*parts, strict=True):
+                column.append(max((level for level in levels if level is not None), default=None))
+        else:
+            column += _measured_once_each(feature, [row.get(subjects[0]) for row in new_rows])
+        return column
+
+    def _measures(self, failing: Sequence[int], passing: Sequence[int]) -> list[Measure]:
+        failed = [self._rows[row] for row in spread(failing, FAILURES_SAMPLED)]
+        passed = [self._rows[row] for row in spread(passing, PASSES_SAMPLED)]
+        examples = {subject: value for values in failed for subject, value in values.items()}
+        measures = [Measure(f, (s,)) for s in examples for f in common_features(s.sort)]
+        for group in _subjects_alike(examples):
+            features = [f for f in common_features("number") if f.is_test or not f.exact]
+            measures += [Measure(feature, group) for feature in features]
+        for pair in _comparable_pairs(examples):
+            measures += [Measure(feature, pair, is_pair=True) for feature in PAIR_FEATURES]
+        return measures + _promising_positions(examples, failed, passed)
+
+
+def _measured_once_each(feature: Feature, values: list[Value | None]) -> list[int | None]:
+    """Many cases share a value, such as a point from the generator's pool."""
+    levels = {value: feature.measure(value) for value in set(values) if value is not None}
+    return [None if value is None else levels[value] for value in values]
+
+
+def _subjects_alike(examples: dict[Subject, Value]) -> Iterator[tuple[Subject, ...]]:
+    """Groups of numbers of which any one may set a fault off, such as both coordinates."""
+    numbers = [subject for subject in examples if subject.sort == "number"]
+    inputs = [subject for subject in numbers if subject.input_name]
+    groups = [[s for s in inputs if s.role == role] for role in {s.role for s in inputs}]
+    groups += [
+        [s for s in inputs if s.input_name == name] for name in {s.input_name for s in inputs}
+    ]
+    groups += [[s for s in inputs if s.role.startswith("point-")]]
+    for ending in ("-x", "-y"):
+        groups.append([s for s in numbers if s.role.endswith(ending)])
+    groups.append([s for s in numbers if s.role.startswith("result-")])
+    groups.append([s for s in numbers if not s.input_name and examples[s].letter == "n"])
+    yield from sorted({tuple(group) for group in groups if len(group) > 1}, key=str)
+
+
+def _comparable_pairs(examples: dict[Subject, Value]) -> Iterator[tuple[Subject, Subject]]:
+    # A computed subject in the role of an input is mostly a copy of it.
+    input_roles = {subject.role for subject in examples if subject.input_name}
+    numbers = [
+        subject
+        for subject in examples
+        if subject.sort == "number" and (subject.input_name or subject.role not in input_roles)
+    ]
+    for first, second in combinations(numbers, 2):
+        both_inputs = first.input_name and second.input_name
+        if both_inputs or examples[first].modulus == examples[second].modulus:
+            yield first, second
+
+
+def _promising_positions(
+    examples: dict[Subject, Value], failed: list[Values], passed: list[Values]
+) -> list[Measure]:
+    """The positional features that best separate a sample of the cases."""
+    totals = len(failed), len(failed) + len(passed)
+    scored = []
+    for subject, example in examples.items():
+        if subject.sort == "length":
+            continue
+        bad = [values[subject] for values in failed if subject in values]
+        good = [values[subject] for values in passed if subject in values]
+        for feature in positional_features(min(example.bits, MAX_POSITIONAL_BITS)):
+            levels = list(map(feature.measure, bad))
+            if feature.is_test:
+                levels = list(compress(levels, levels)) or [1]
+            [(level, hits)] = Counter(levels).most_common(1)
+            # Any bit is alike in half of the failures, so it must be alike in nearly all.
+            needed = 0.9 if feature.kind in ("bit", "contains-byte") else 0.4
+            if hits < needed * len(failed) or (feature.kind == "bit" and hits < 8):
+                continue
+            size = hits + sum(feature.measure(value) == level for value in good)
+            scored.append((bits_saved(hits, size, *totals) - feature.cost, subject, feature))
+    scored.sort(key=lambda entry: -entry[0])
+    return [
+        Measure(feature, (subject,)) for _, subject, feature in scored[:POSITIONAL_FEATURES_KEPT]
+    ]

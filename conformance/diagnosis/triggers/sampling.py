@@ -1,0 +1,177 @@
+"""Builds fresh cases that meet a condition, and controls that just miss it."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
+from random import Random
+from typing import Any
+
+from curveproof.conformance.diagnosis.evidence import Analysed, Question
+from curveproof.conformance.diagnosis.triggers.conditions import Condition, Values
+from curveproof.conformance.diagnosis.triggers.numbers import Goal, numbers_meeting, numbers_missing
+from curveproof.conformance.diagnosis.triggers.values import Subject
+from curveproof.vectors.encodings.values import Digest, Integer, ValueType
+from curveproof.vectors.generation.steering import Steer, steers_for_bytes, steers_for_number
+from curveproof.vectors.judging.judgement import Inputs
+from curveproof.vectors.search.context import SearchContext
+
+VALUES_OFFERED = 48  # to a steer; on a curve with a cofactor, few coordinates are usable
+TRIES_OF_A_STEER = 2
+MAX_RANDOM_ROUNDS = 6
+
+# Makes one case, or fails to.
+Source = Callable[[], Analysed | None]
+
+
+def with_input(question: Question, inputs: Inputs, name: str, data: bytes) -> Inputs:
+    """The inputs with one replaced, and those that follow from it computed again."""
+    operation = question.evidence.operation
+    changed = {**inputs, name: data}
+    for derived, sources in operation.derived_inputs.items():
+        changed[derived] = operation.inputs[derived].derive(*(changed[each] for each in sources))
+    return changed
+
+
+class Sampler:
+    """`examples` are the values of failing cases that meet the condition."""
+
+    def __init__(self, question: Question, condition: Condition, examples: list[Analysed]) -> None:
+        self._question = question
+        self._evidence = question.evidence
+        self._condition = condition
+        self._examples = examples
+        self._random = Random(self._evidence.fresh.context().rng.take(16))
+        self._sources: dict[bool, list[Source]] = {}
+
+    def meeting(self, number: int) -> list[Analysed]:
+        return self._cases(number, should_hold=True)
+
+    def missing(self, number: int) -> list[Analysed]:
+        return self._cases(number, should_hold=False)
+
+    def _cases(self, number: int, should_hold: bool) -> list[Analysed]:
+        if should_hold not in self._sources:
+            self._sources[should_hold] = list(self._working_sources(should_hold))
+        found: dict[str, Analysed] = {}
+        sources = self._sources[should_hold]
+        for attempt in range(2 * number if sources else 0):
+            case = sources[attempt % len(sources)]()
+            if case and self._fits(case, should_hold):
+                found[str(case.case.inputs)] = case
+            if len(found) == number:
+                break
+        cases = list(found.values())
+        return cases + self._picked_at_random(number - len(cases), should_hold)
+
+    def _fits(self, case: Analysed, should_hold: bool) -> bool:
+        return self._condition.holds(case.values) == should_hold and self._question.admits(case)
+
+    def _picked_at_random(self, number: int, should_hold: bool) -> list[Analysed]:
+        found: list[Analysed] = []
+        for rounds in range(1, MAX_RANDOM_ROUNDS + 1):
+            if len(found) >= number or (rounds > 2 and not found):
+                break
+            pool = self._evidence.random_cases(rounds)
+            found = [case for case in pool if self._fits(case, should_hold)]
+        return found[:number]
+
+    def _working_sources(self, should_hold: bool) -> Iterator[Source]:
+        """For each subject of the condition, the first way to set it that works."""
+        subjects = chain.from_iterable(c.measure.subjects for c in self._condition.clauses)
+        for subject in dict.fromkeys(subjects):
+            goal = self._goal(subject)
+            for steer in self._steers(subject, goal) if goal else ():
+                source = partial(self._build, steer, subject, should_hold)
+                trials = (source() for _ in range(TRIES_OF_A_STEER))
+                if any(case and self._fits(case, should_hold) for case in trials):
+                    yield source
+                    break
+
+    def _goal(self, subject: Subject, others: Values | None = None) -> Goal | None:
+        """What the subject must be, given the `others` that it is compared with."""
+        clauses = [c for c in self._condition.clauses if subject in c.measure.subjects]
+        for example in self._random.sample(self._examples, len(self._examples)):
+            if subject in example.values:
+                goal = Goal(subject, clauses, example.values[subject], others or example.values)
+                if goal.is_met(goal.example.number):
+                    return goal
+        return None
+
+    def _steers(self, subject: Subject, goal: Goal) -> list[Steer]:
+        operation = self._evidence.operation
+        steers = []
+        if subject.sort == "number":
+            steers = steers_for_number(self._evidence.curve, operation, goal.example.modulus)
+        elif subject.role in ("msg", "digest"):
+            steers = steers_for_bytes(operation)
+        if subject.input_name in operation.free_inputs:
+            steers.append(partial(self._edit_ordinary, subject))
+            steers.append(partial(self._edit_example, subject))
+        return steers
+
+    def _build(self, steer: Steer, subject: Subject, should_hold: bool) -> Analysed | None:
+        values = self._values(subject, should_hold)
+        first = next(values, None)
+        if first is None:
+            return None
+        inputs = steer(self._evidence.fresh.context(), chain([first], values))
+        case = self._analysed(inputs)
+        # A second clause on another input is met by editing that.
+        for clause in self._condition.clauses:
+            other = clause.measure.subjects[0]
+            if case and subject not in clause.measure.subjects and not clause.holds(case.values):
+                inputs = self._edit(case, other, self._values(other, should_hold=True))
+                case = self._analysed(inputs)
+        return case
+
+    def _values(self, subject: Subject, should_hold: bool) -> Iterator[Any]:
+        """Numbers, or bytes if the subject is a string or its length."""
+        if not (goal := self._goal(subject)):
+            return
+        numbers = numbers_meeting if should_hold else numbers_missing
+        for number in islice(numbers(goal, self._random), VALUES_OFFERED):
+            if subject.sort == "length":
+                yield self._random.randbytes(number)
+            elif subject.sort == "bytes":
+                yield number.to_bytes(goal.example.bits // 8)
+            else:
+                yield number
+
+    def _analysed(self, inputs: Inputs | None) -> Analysed | None:
+        cases = self._evidence.fresh.from_inputs([inputs]) if inputs else []
+        return next(iter(self._evidence.analyse(cases)), None)
+
+    def _edit_ordinary(
+        self, subject: Subject, ctx: SearchContext, values: Iterator[Any]
+    ) -> Inputs | None:
+        ordinary = self._evidence.ordinary(1)
+        return self._edit(ordinary[0], subject, values) if ordinary else None
+
+    def _edit_example(
+        self, subject: Subject, ctx: SearchContext, values: Iterator[Any]
+    ) -> Inputs | None:
+        return self._edit(self._random.choice(self._examples), subject, values)
+
+    def _edit(self, case: Analysed, subject: Subject, values: Iterator[Any]) -> Inputs | None:
+        """The case's inputs, with the subject's bytes overwritten."""
+        name, value = subject.input_name, next(values, None)
+        free_inputs = self._evidence.operation.free_inputs
+        if name is None or name not in free_inputs or value is None:
+            return None
+        inputs = case.computation.inputs
+        if subject.sort == "number":
+            value = self._with_number(free_inputs[name], inputs[name], subject.part, value)
+        if value is None or len(value) > free_inputs[name].max_size:
+            return None
+        return with_input(self._question, inputs, name, value)
+
+    def _with_number(self, kind: ValueType, data: bytes, part: str, number: int) -> bytes | None:
+        curve = self._evidence.curve
+        if isinstance(kind, Integer):
+            return kind.write(curve, number)
+        old = next((each for each in kind.numbers(curve, data) if each.name == part), None)
+        if isinstance(kind, Digest) or not old or number.bit_length() > 8 * len(old.data):
+            return None
+        is_big_endian = int.from_bytes(old.data) == old.value
+        spelled = number.to_bytes(len(old.data), "big" if is_big_endian else "little")
+        return data.replace(old.data, spelled, 1)
