@@ -116,8 +116,12 @@ def check(
     policy: str = "default",
     min_tested: float = DEFAULT_MIN_TESTED,
     experiments: int = DEFAULT_EXPERIMENTS,
+    undefined: Iterable[str] = (),
 ) -> Report:
-    """A conformance run in this process. Returning False or raising a `rejections` rejects."""
+    """A conformance run in this process. Returning False or raising a `rejections` rejects.
+
+    `undefined` has the flags of inputs for which the function documents no behaviour.
+    """
     suite = _suite(curve, op)
     transport = InProcessTransport(_adapter(function, suite, rejections).answer)
     plan = Plan(
@@ -127,6 +131,7 @@ def check(
         policy=policy,
         min_tested=min_tested,
         experiments=experiments,
+        undefined={op: list(undefined)},
     )
     return run_check(transport, plan)
 

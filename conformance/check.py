@@ -16,6 +16,7 @@ from curveproof.conformance.run.options import Options, Origin
 from curveproof.conformance.run.plan import Plan
 from curveproof.conformance.run.remote import run_remotely
 from curveproof.conformance.run.replay import replay_target
+from curveproof.conformance.run.reproducers import write_reproducers
 from curveproof.conformance.run.restating import restate
 from curveproof.conformance.run.runner import Progress, Run
 from curveproof.conformance.saving import is_same_file, save
@@ -61,6 +62,16 @@ def check(options: Options, origin: Origin, progress: Progress) -> Report:
         data = baseline_to_json(recorder.baseline(report.release, report.seed))
         save(options.write_baseline, data)
     return report
+
+
+def reproduce_causes(options: Options, report: Report) -> None:
+    """Writes the folders of `--reproduce`."""
+    assert options.reproduce
+    plan = options.plan()
+    if options.requests and options.responses:
+        recorded = RecordedTransport(options.requests, options.responses)
+        plan = recorded.plan_under(plan, options.seed_if_given)
+    write_reproducers(options.reproduce, report, plan)
 
 
 def _baseline(options: Options) -> Baseline | None:

@@ -6,13 +6,15 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
 from curveproof.conformance.report.model import DEFAULT_MIN_TESTED, Report
-from curveproof.conformance.run.runner import Plan
+from curveproof.conformance.run.plan import DEFAULT_EXPERIMENTS, Plan
 from curveproof.conformance.transports.http import check_headers
 
 Status = Literal["queued", "running", "done", "error", "cancelled"]
 Name = Annotated[str, StringConstraints(max_length=256)]
 PolicyName = Annotated[str, StringConstraints(max_length=4096)]
+Flags = Annotated[list[Name], Field(max_length=128, fail_fast=True)]
 
+MAX_EXPERIMENTS = 100_000
 FRAMING_HEADERS = {"host", "content-length", "transfer-encoding", "connection", "upgrade"}
 
 
@@ -34,6 +36,17 @@ class Submission(BaseModel):
         le=100,
         description="The percentage of cases that must be answered. 0 turns the floor off.",
     )
+    experiments: int = Field(
+        default=DEFAULT_EXPERIMENTS,
+        ge=0,
+        le=MAX_EXPERIMENTS,
+        description="How many extra cases diagnosis may ask. 0 turns its experiments off.",
+    )
+    undefined: dict[Name, Flags] = Field(
+        default={},
+        max_length=128,
+        description='By operation, or "*" for all: the flags of inputs that are not to be sent.',
+    )
 
     @field_validator("headers")
     @classmethod
@@ -49,6 +62,8 @@ class Submission(BaseModel):
             seed=self.seed,
             policy=self.policy,
             min_tested=self.min_tested,
+            experiments=self.experiments,
+            undefined=self.undefined,
         )
 
 

@@ -53,6 +53,7 @@ _TITLES: dict[Severity, dict[str, str]] = {
         "leading-zero": "A leading zero byte is mishandled",
         "byte-order": "The byte order is wrong",
         "output-form": "The output is in another form",
+        "input-form": "An input is read in another form",
         "top-bit": "The top bit of u is not masked",
         "rx-not-reduced": "R's x is not compared with r modulo n",
         "signature-edge": "A valid r or s at the end of its range is refused",
@@ -97,3 +98,8 @@ class Finding(NamedTuple):
     confidence: Confidence = "none"
     title: str | None = None  # for a cause outside the catalogue
     shrunk: Answer | None = None  # a simpler case that fails in the same way
+    is_adapter_mistake: bool = False  # one that new adapters often make
+
+
+def adapter_mistake(cause: str, sentence: str) -> Finding:
+    return Finding(cause, sentence, is_adapter_mistake=True)

@@ -44,6 +44,7 @@ class AnsweredSuite(NamedTuple):
     policy: Policy
     answers: Sequence[Answer]
     all_cases: Sequence[Case]  # whether asked or not
+    undefined_flags: frozenset[str] = frozenset()  # no experiment may have one of these
 
 
 class Diagnosed(NamedTuple):
@@ -118,7 +119,7 @@ class Diagnosis:
             answers = _with_other_cases(suite, answers, experiments)
         operation = find_operation(suite.curve, suite.op)
         fresh = FreshCases(suite.curve, operation, suite.seed, suite.policy)
-        evidence = Evidence(fresh, answers, experiments)
+        evidence = Evidence(fresh, answers, experiments, suite.undefined_flags)
         findings = SuiteExplainer(evidence, wanted, self._known).explain()
         findings = {case_id: findings[case_id] for case_id in wanted}
 

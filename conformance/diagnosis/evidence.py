@@ -79,12 +79,17 @@ class Evidence:
     """Without `experiments`, nothing more can be asked."""
 
     def __init__(
-        self, fresh: FreshCases, answers: Sequence[Answer], experiments: Experiments | None
+        self,
+        fresh: FreshCases,
+        answers: Sequence[Answer],
+        experiments: Experiments | None,
+        undefined_flags: frozenset[str],
     ) -> None:
         self.curve = fresh.curve
         self.operation = fresh.operation
         self.fresh = fresh
         self.experiments = experiments
+        self._undefined_flags = undefined_flags
         self.search = ConditionSearch(lambda row: self.observations[row].analysed.values)
         self.observations: list[Observation] = []
         self._seen: set[tuple[bytes, ...]] = set()
@@ -128,9 +133,10 @@ class Evidence:
         return self._random[: rounds * RANDOM_CASES_AT_ONCE]
 
     def ask(self, candidates: Iterable[Analysed], singly: bool) -> list[Observation]:
-        """Asks those that are new, as far as the budget goes."""
+        """Asks those that are new and not undefined, as far as the budget goes."""
         by_inputs = {_key(each.computation.inputs): each for each in candidates}
         new = [each for key, each in by_inputs.items() if key not in self._seen]
+        new = [each for each in new if self._undefined_flags.isdisjoint(each.case.flags)]
         if not (self.experiments and new):
             return []
         answers = self.experiments.ask([each.case for each in new], singly)

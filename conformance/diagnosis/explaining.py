@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 
 from curveproof.conformance.diagnosis.acceptance import explain_acceptance, reasons_to_refuse
+from curveproof.conformance.diagnosis.adapter_mistakes import find_input_mistake
 from curveproof.conformance.diagnosis.case_traits import target_of
 from curveproof.conformance.diagnosis.causes import CAUSES, Finding
 from curveproof.conformance.diagnosis.evidence import Analysed, Evidence, Observation, Question
@@ -49,6 +50,10 @@ def _is_computed(answer: Answer) -> bool:
     return answer.case.result != "invalid" and (answer.failed or answer.action == "accepted")
 
 
+def _is_ordinary(answer: Answer) -> bool:
+    return answer.case.result == "valid" and target_of(answer.case) is Target.NOTHING
+
+
 class SuiteExplainer:
     """Only the failures in `wanted` are worth experiments; the other answers are evidence."""
 
@@ -62,6 +67,8 @@ class SuiteExplainer:
     def explain(self) -> dict[str, Finding]:
         """By case id. A failure that nothing explains gets the plain facts."""
         failed = [each.answer for each in self._suite if each.answer.failed]
+        if mistake := self._input_mistake():
+            return {answer.case.id: mistake for answer in failed}
         for answers in grouped_by_symptom(failed):
             group = [self._evidence.by_id[answer.case.id] for answer in answers]
             if not self._any_wanted(group):
@@ -76,6 +83,15 @@ class SuiteExplainer:
                 case _:
                     self._explain_breakdowns(group)
         return {a.case.id: self._findings.get(a.case.id) or unexplained(a) for a in failed}
+
+    def _input_mistake(self) -> Finding | None:
+        """It accounts for every failure, since the library never saw the cases' real inputs."""
+        ordinary = [each for each in self._suite if _is_ordinary(each.answer)]
+        if not (ordinary and self._evidence.cases_left):
+            return None
+        if not all(each.answer.failed and each.answer.outcome != "hang" for each in ordinary):
+            return None
+        return find_input_mistake(self._evidence, [each.analysed for each in ordinary])
 
     def _any_wanted(self, group: Sequence[Observation]) -> bool:
         return any(each.answer.case.id in self._wanted for each in group)
@@ -103,7 +119,7 @@ class SuiteExplainer:
         has_random = any(target_of(answer.case) is Target.NOTHING for answer in computed)
         if has_random and len(computed) > 1 and all(a.action == "rejected" for a in computed):
             sentence = "Every valid input is refused: look at how the adapter passes them on."
-            finding = Finding("refuses-everything", sentence, confidence="likely")
+            finding = Finding("refuses-everything", sentence, confidence="likely", is_adapter_mistake=True)
             self._findings |= {answer.case.id: finding for answer in computed}
             return
 

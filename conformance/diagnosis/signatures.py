@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from curveproof.conformance.diagnosis.causes import Finding
+from curveproof.conformance.diagnosis.causes import Finding, adapter_mistake
 from curveproof.conformance.protocol.answers import Answer
 from curveproof.engine.curves import Curve
 from curveproof.vectors.encodings.digests import digest_of, leftmost_bits, nonce_candidates
@@ -84,9 +84,9 @@ def _explain_unreadable(curve: Curve, form: EcdsaSignature, got: bytes) -> Findi
     if form is not RAW_SIGNATURE:
         return None
     if DER_SIGNATURE.read(curve, got):
-        return Finding("output-form", "The signature is in DER, where r‖s is wanted.")
+        return adapter_mistake("output-form", "The signature is in DER, where r‖s is wanted.")
     if 0 < 2 * curve.scalar_size - len(got) <= MAX_DROPPED_ZEROS:
-        return Finding("leading-zero", "r or s is short: each must be padded to n's length.")
+        return adapter_mistake("leading-zero", "r or s is short: each must be padded to n's length.")
     return None
 
 

@@ -20,8 +20,12 @@ CLAMPED_CURVES = ("curve25519", "edwards25519", "curve448", "edwards448")
 WrongScalar = tuple[Finding, int]
 
 
+def _finding(cause: str, sentence: str) -> Finding:
+    return Finding(cause, sentence, is_adapter_mistake=cause in ("byte-order", "leading-zero"))
+
+
 def _mistake(cause: str, how: str, scalar: int) -> WrongScalar:
-    return Finding(cause, f"The result is that of the scalar {how}."), scalar
+    return _finding(cause, f"The result is that of the scalar {how}."), scalar
 
 
 def _reduction_mistakes(
@@ -124,7 +128,7 @@ def _with_wrong_u(curve: Curve, u: bytes, step: Step) -> Iterator[tuple[Finding,
     ]
     for cause, how, value in readings:
         point = curve.point(value % curve.field.p)
-        finding = Finding(cause, f"The result is that of u {how}.")
+        finding = _finding(cause, f"The result is that of u {how}.")
         yield finding, step.with_operands(step.scalars, [point])
 
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from itertools import product
 
-from curveproof.conformance.diagnosis.causes import Finding
+from curveproof.conformance.diagnosis.causes import Finding, adapter_mistake
 from curveproof.conformance.diagnosis.computation import Step
 from curveproof.engine.curves import AFFINE, Curve, Point
 from curveproof.vectors.encodings.points import compress_point
@@ -74,20 +74,20 @@ def explain_form(
     """Every mistake in writing the right output that would give `got`."""
     prefix, pieces = _split(curve, output, right)
     for mistake in _padding_mistakes(right, got, prefix, pieces):
-        yield Finding("leading-zero", f"The value is right, but {mistake}.")
+        yield adapter_mistake("leading-zero", f"The value is right, but {mistake}.")
 
     each_reversed = prefix + b"".join(piece[::-1] for piece in pieces)
     if got in (right[::-1], each_reversed):
-        yield Finding("byte-order", "The value is right, with its bytes in reverse order.")
+        yield adapter_mistake("byte-order", "The value is right, with its bytes in reverse order.")
 
     if got.startswith(prefix) and _is_unreduced(curve, output, right, got):
         sentence = "The value is right, plus the modulus: a last reduction is missing."
         yield Finding("unreduced-output", sentence)
 
     if any(got == hashlib.new(name, right).digest() for name in USUAL_HASHES):
-        yield Finding("output-form", "The value is a hash of the right one, which is wanted raw.")
+        yield adapter_mistake("output-form", "The value is a hash of the right one, which is wanted raw.")
 
     if step and step.result[0] == AFFINE and isinstance(output, PointType) and any(got):
         form = _forms_of_point(curve, step.result).get(got)
         if form and output.write(curve, step.result) == right:
-            yield Finding("output-form", f"The point is right, but comes as {form}.")
+            yield adapter_mistake("output-form", f"The point is right, but comes as {form}.")

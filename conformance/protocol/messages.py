@@ -67,6 +67,10 @@ class Hello(BaseModel):
     version: str = ""
     supports: dict[str, list[str]]
     timing: bool | None = None  # whether it gives `ns` with each result of a `timed` request
+    undefined: dict[str, list[str]] | None = Field(
+        default=None,
+        description='By operation, or "*" for all: the flags of inputs that are not to be sent.',
+    )
 
     def offers(self, suites: Sequence[tuple[Curve, str]]) -> list[tuple[Curve, str]]:
         """Those of `suites` that the implementation supports."""

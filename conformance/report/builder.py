@@ -85,6 +85,7 @@ def _joined_cause(old: Cause, new: Cause) -> Cause:
     cause = min(old, new, key=lambda cause: cause.example.rank_as_example).model_copy()
     cause.count = old.count + new.count
     cause.suites = union(old.suites, new.suites)
+    cause.declarable_flags = [flag for flag in old.declarable_flags if flag in new.declarable_flags]
     return cause
 
 

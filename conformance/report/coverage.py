@@ -38,6 +38,8 @@ def why_not_enough(report: Report) -> str | None:
 def _why_nothing(report: Report) -> str:
     if report.counts.skipped:
         return "the implementation skipped every case"
+    if report.counts.undefined:
+        return "every chosen case is declared undefined"
     if report.cases:
         return f"no supported case matches {' or '.join(report.cases)}"
     return "the implementation supports no chosen curve and operation"
@@ -57,12 +59,13 @@ def _kinds_skipped(suite: SuiteResult) -> Iterator[str]:
         return
     valid, invalid = suite.coverage.valid, suite.coverage.invalid
     off_curve = suite.coverage.off_curve
+    left_out = "skipped, or declared undefined," if suite.counts.undefined else "skipped"
     if valid.all_skipped and suite.counts.answered:
-        yield f"{suite.name} skipped every valid case ({valid.skipped:,})"
+        yield f"{suite.name} {left_out} every valid case ({valid.skipped:,})"
     elif valid.answered and invalid.all_skipped:
-        yield f"{suite.name} skipped every invalid case of the right size ({invalid.skipped:,})"
+        yield f"{suite.name} {left_out} every invalid case of the right size ({invalid.skipped:,})"
     elif valid.answered and off_curve.all_skipped:
-        yield f"{suite.name} skipped every off-curve point ({off_curve.skipped:,})"
+        yield f"{suite.name} {left_out} every off-curve point ({off_curve.skipped:,})"
 
 
 def _names_not_tested(report: Report) -> Iterator[str]:
@@ -80,7 +83,9 @@ def _not_tested(what: str, suites: list[SuiteResult]) -> Iterator[str]:
     if not suites:
         yield f"{what} was asked for, but the implementation supports no chosen case of it"
     elif not any(suite.counts.answered for suite in suites):
-        yield f"{what} was asked for, but every case of it was skipped"
+        is_declared = any(suite.counts.undefined for suite in suites)
+        fate = "skipped or declared undefined" if is_declared else "skipped"
+        yield f"{what} was asked for, but every case of it was {fate}"
 
 
 def is_coverage_recorded(report: Report) -> bool:

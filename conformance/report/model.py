@@ -29,17 +29,23 @@ class Counts(BaseModel):
     failed: int = 0
     skipped: int = 0
     known: int = 0
+    undefined: int = 0  # not sent, because the library documents no behaviour for them
 
     def __add__(self, other: Self) -> Self:
         return type(self)(**{name: number + getattr(other, name) for name, number in self})
 
     @property
     def total(self) -> int:
+        """The cases that were sent."""
         return self.passed + self.failed + self.skipped + self.known
 
     @property
     def answered(self) -> int:
         return self.total - self.skipped
+
+    def with_undefined_as_skipped(self) -> Self:
+        """For a baseline, so that a new declaration shows as drift."""
+        return self.model_copy(update={"skipped": self.skipped + self.undefined, "undefined": 0})
 
     def __str__(self) -> str:
         always_shown = ("passed", "failed")
@@ -143,6 +149,7 @@ class Failure(Case):
     cause: str = "unknown"
     confidence: Confidence = "none"
     title: str | None = None  # of a cause outside the catalogue
+    adapter_mistake: bool | None = None  # it is one that new adapters often make
     outcome: Outcome = "error"
     seed: str | None = None
     policies: list[str] | None = None  # under which it would pass
@@ -201,6 +208,20 @@ class Cause(BaseModel):
     suites: list[str]
     example: Failure
     replay: str
+    # Flags that all its failures carry, and that a library may leave to its caller.
+    declarable_flags: list[str] = []
+
+    def advice_on_undefined(self) -> list[str]:
+        """A sentence, and the lines of curveproof.toml that would declare these inputs."""
+        if not self.declarable_flags:
+            return []
+        flag = self.declarable_flags[0]
+        ops = sorted({suite.rpartition("/")[2] for suite in self.suites})
+        sentence = (
+            f"All of these have the flag {flag}. If the library's documentation rules such inputs"
+            " out, add to curveproof.toml:"
+        )
+        return [sentence, "[undefined]", *(f'{op} = ["{flag}"]' for op in ops)]
 
     @property
     def rating(self) -> str:
@@ -241,6 +262,7 @@ class Report(BaseModel):
     shard: str | None = None
     suites_digest: str | None = None  # of all the suites that the shards share out
     min_tested: float = DEFAULT_MIN_TESTED
+    undefined: dict[str, list[str]] = {}  # the flags that were declared so, by operation or "*"
     seeds: int = 1  # how many a soak used
     verdict: Literal["pass", "fail", "error"] = "error"
     error: str | None = None  # why the run is not whole
@@ -287,6 +309,17 @@ class Report(BaseModel):
             flags.setdefault(choice.stance, []).append(flag)
         return dict(sorted(flags.items()))
 
+    def advice_on_adapter(self) -> list[str]:
+        """The first lines of a report, if it shows a mistake that new adapters often make."""
+        examples = [cause.example for cause in self.causes if cause.example.adapter_mistake]
+        if not examples:
+            return []
+        return [
+            "Look at the adapter first. These are usually its mistakes, and not the library's:",
+            *(f"  {example.op}: {example.diagnosis}" for example in examples),
+            f"`curveproof ops {examples[0].op}` shows the forms of the inputs and the output.",
+        ]
+
     def notices(self) -> dict[str, list[str]]:
         """What a reader should know besides the failures, by heading."""
         sections = {
@@ -303,6 +336,10 @@ class Report(BaseModel):
                 if use.waived
             ],
             "Stale waivers, which matched no failure": self.stale_waivers,
+            "Declared undefined, and so not sent": [
+                f"{'every operation' if op == '*' else op}: {', '.join(flags)}"
+                for op, flags in self.undefined.items()
+            ],
             "Skipped, by the adapter's reason": [
                 f"{counted(number, 'case')}: {reason}"
                 for reason, number in self.skip_reasons.items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from time import monotonic, sleep
 from typing import NamedTuple
 
@@ -38,13 +39,21 @@ class SuiteInProgress:
     curve: Curve
     op: str
     all_cases: Sequence[Case]
-    to_ask: Sequence[Case]
-    to_count: Sequence[Case]  # fewer than `to_ask` where a shard asks more than its share
+    chosen: Sequence[Case]
+    to_count: Sequence[Case]  # fewer than `chosen` where a shard asks more than its share
     controls: Sequence[Case]  # ordinary cases, which any working implementation can answer
+    undefined_flags: frozenset[str] = frozenset()
     results: list[Message | None] = field(default_factory=list)  # None: never asked
     any_answered: bool = False
     abandoned: bool = False
     seconds_lost: float = 0
+
+    def is_undefined(self, case: Case) -> bool:
+        return not self.undefined_flags.isdisjoint(case.flags)
+
+    @cached_property
+    def to_ask(self) -> list[Case]:
+        return [case for case in self.chosen if not self.is_undefined(case)]
 
 
 class Answered(NamedTuple):

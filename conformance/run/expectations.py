@@ -18,6 +18,7 @@ from curveproof.conformance.run.baseline.model import Baseline, SuiteBaseline
 from curveproof.conformance.run.baseline.recording import BaselineRecorder
 from curveproof.conformance.run.plan import Plan, suite_name
 from curveproof.conformance.run.results import JudgedSuite
+from curveproof.conformance.run.undefined import flags_to_suggest
 from curveproof.conformance.run.waivers import Waiver
 from curveproof.vectors.release import RELEASE
 
@@ -142,6 +143,7 @@ class SuiteReporter:
                 suites=[suite.name],
                 example=example,
                 replay=self.plan.replay(ids, self.replay_target),
+                declarable_flags=flags_to_suggest(group),
             )
             causes.append(cause)
         return causes

@@ -25,7 +25,7 @@ TARGETS = {"url", "adapter", "command", "responses"}  # each names the implement
 PART_OF_TARGET = TARGETS | {"requests", "headers", "build"}
 # A replay ignores these, so that it finds its case, runs here, and overwrites nothing.
 ONLY_FOR_WHOLE_RUN = {"curves", "ops", "shard", "soak", "server", "write_baseline"}
-ONLY_FOR_WHOLE_RUN |= {"json_output", "junit", "markdown", "html"}
+ONLY_FOR_WHOLE_RUN |= {"json_output", "junit", "markdown", "html", "reproduce"}
 # Options, each with those that cannot be used beside it.
 CONFLICTS = {
     "server": ("curve_file", "shard", "soak", "proxy"),
@@ -96,6 +96,7 @@ class Options(BaseModel):
     write_baseline: Path | None = None
     min_tested: float = DEFAULT_MIN_TESTED
     experiments: int = Field(default=DEFAULT_EXPERIMENTS, ge=0)
+    undefined: dict[str, Names] = {}
     waiver: list[Waiver] = []
     timeout: Seconds = DEFAULT_TIMEOUT
     jobs: int = Field(default=1, ge=1, le=256)
@@ -104,12 +105,13 @@ class Options(BaseModel):
     junit: Path | None = None
     markdown: Path | None = None
     html: Path | None = None
+    reproduce: Path | None = None
 
     def plan(self) -> Plan:
+        as_given = {"curves", "ops", "cases", "seed", "shard"}
+        as_given |= {"min_tested", "experiments", "undefined"}
         return Plan(
-            **self.model_dump(
-                include={"curves", "ops", "cases", "seed", "shard", "min_tested", "experiments"}
-            ),
+            **self.model_dump(include=as_given),
             policy=parse_policy(self.policy, self.require).name,
             own_curve=read_curve_file(self.curve_file).params if self.curve_file else None,
         )

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from curveproof.conformance.report.model import DEFAULT_MIN_TESTED
 from curveproof.conformance.run.shards import Suite, parse_shard
+from curveproof.conformance.run.undefined import problems_in
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.curves.custom import checked_curve
@@ -56,6 +57,7 @@ class Plan(BaseModel):
     own_curve: dict[str, Any] | None = None  # the parameters of one that the catalogue lacks
     min_tested: float = DEFAULT_MIN_TESTED
     experiments: int = DEFAULT_EXPERIMENTS
+    undefined: dict[str, list[str]] = {}  # adds to what the adapter declares
 
     def rules(self) -> Policy:
         return parse_policy([self.policy])
@@ -67,6 +69,8 @@ class Plan(BaseModel):
         check_min_tested(self.min_tested)
         if self.experiments < 0:
             raise CurveproofError(f"experiments is a number of cases, not {self.experiments}")
+        if problems := problems_in(self.undefined):
+            raise CurveproofError(problems[0])
         suites = select_suites(self._chosen_curves(), self.ops)
         if not self.cases:
             return suites

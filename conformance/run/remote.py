@@ -79,9 +79,8 @@ def run_remotely(
 ) -> Report:
     token = os.environ.get("CURVEPROOF_TOKEN", "").strip()
     # The coverage floor is applied to the report here, which works with a server of any release.
-    body = plan.model_dump(
-        include={"curves", "ops", "seed", "policy", "experiments"}, exclude_defaults=True
-    )
+    fields = {"curves", "ops", "seed", "policy", "experiments", "undefined"}
+    body = plan.model_dump(include=fields, exclude_defaults=True)
     body["endpoint"] = endpoint
     if headers:
         body["headers"] = headers

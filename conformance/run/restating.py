@@ -19,6 +19,7 @@ def restate(report: Report, plan: Plan, expected: Expectations, replay_target: s
     error = None if (report.error or "").startswith(TOO_LITTLE_TESTED) else report.error
     heading = reporter.heading(suite.name for suite in report.suites)
     heading.warnings += report.warnings
+    heading.undefined = report.undefined
     if error:
         heading.drift = []  # a suite that was never reached has not been dropped
     builder = ReportBuilder(heading)

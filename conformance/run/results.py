@@ -74,17 +74,21 @@ class SuiteAnswers:
         failures = [failure for failure in self._failures if failure.id in ids]
         skipped = [answer for answer in answers if answer.action == "skipped"]
         passed = [a.case for a in answers if not a.failed and a.action != "skipped"]
+        undefined = list(filter(suite.is_undefined, cases))
+        counts = Counts(
+            passed=len(passed), failed=len(failures), skipped=len(skipped), undefined=len(undefined)
+        )
         by_flag_set = choices_by_flag_set(answers)
         result = SuiteResult(
             curve=suite.curve.name,
             op=suite.op,
-            counts=Counts(passed=len(passed), failed=len(failures), skipped=len(skipped)),
-            untested=len(cases) - len(answers),
+            counts=counts,
+            untested=len(cases) - len(answers) - len(undefined),
             choices=choices_by_flag(by_flag_set),
             choices_by_flag_set=by_flag_set,
             skips=Counter(flag for answer in skipped for flag in answer.case.flags or [NO_FLAG]),
             skip_reasons=commonest_reasons(Counter(map(_skip_reason, skipped))),
-            coverage=_coverage(answers, suite.all_cases),
+            coverage=_coverage(answers, undefined, suite.all_cases),
         )
         not_asked = [case for case in suite.all_cases if case.id not in ids]
         return JudgedSuite(result, failures, passed, suite.all_cases, not_asked, self._warnings)
@@ -100,8 +104,15 @@ class SuiteAnswers:
         self, diagnosis: Diagnosis, implementation: LiveImplementation | None
     ) -> list[Failure]:
         suite, rules = self._suite, self._plan.rules()
+        defined = [case for case in suite.all_cases if not suite.is_undefined(case)]
         answered = AnsweredSuite(
-            suite.curve, suite.op, self._plan.seed, rules, self._answers, suite.all_cases
+            suite.curve,
+            suite.op,
+            self._plan.seed,
+            rules,
+            self._answers,
+            defined,
+            suite.undefined_flags,
         )
         findings: dict[str, Finding] = {}
         policies: dict[str, list[str]] = {}
@@ -142,6 +153,7 @@ class SuiteAnswers:
             cause=finding.cause,
             confidence=finding.confidence,
             title=finding.title,
+            adapter_mistake=finding.is_adapter_mistake or None,
             outcome=answer.outcome,
             seed=self._plan.seed,
             together_with=finding.together_with,
@@ -156,13 +168,17 @@ def _skip_reason(answer: Answer) -> str:
     return plain(str(answer.got["skip"]), 200).strip() or "(no reason given)"
 
 
-def _coverage(answers: Sequence[Answer], all_cases: Sequence[Case]) -> Coverage:
+def _coverage(
+    answers: Sequence[Answer], undefined: Sequence[Case], all_cases: Sequence[Case]
+) -> Coverage:
+    """Undefined cases count as skipped, or a declaration would be a way round the floor."""
     right_sizes = {
         size for case in all_cases if case.result == "valid" for size in _input_sizes(case)
     }
     coverage = Coverage()
-    for answer in answers:
-        case = answer.case
+    fates = [(answer.case, answer.action != "skipped") for answer in answers]
+    fates += [(case, False) for case in undefined]
+    for case, is_answered in fates:
         kinds = []
         if case.result == "valid":
             kinds.append(coverage.valid)
@@ -173,10 +189,10 @@ def _coverage(answers: Sequence[Answer], all_cases: Sequence[Case]) -> Coverage:
                 if "off-curve" in case.flags:
                     kinds.append(coverage.off_curve)
         for kind in kinds:
-            if answer.action == "skipped":
-                kind.skipped += 1
-            else:
+            if is_answered:
                 kind.answered += 1
+            else:
+                kind.skipped += 1
     return coverage
 
 

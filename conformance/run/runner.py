@@ -20,6 +20,7 @@ from curveproof.conformance.run.expectations import Expectations, SuiteReporter
 from curveproof.conformance.run.plan import Plan, Suite, suite_name
 from curveproof.conformance.run.results import SuiteAnswers
 from curveproof.conformance.run.shards import parse_shard
+from curveproof.conformance.run.undefined import combine, problems_in
 from curveproof.conformance.text import counted, plain
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.operations import find_operation, operation_names
@@ -70,6 +71,9 @@ class Run:
         heading.warnings += hello.unknown_curves(wanted)
         heading.warnings += _unknown_operations(hello)
         heading.warnings += _unsupported_names(plan, supported)
+        heading.warnings += problems_in(hello.undefined or {})
+        self._undefined = combine([hello.undefined or {}, plan.undefined], plan.rules())
+        heading.undefined = self._undefined.by_operation
         if plan.shard:
             heading.suites_digest = _digest(supported)
         self._builder = ReportBuilder(heading)
@@ -127,6 +131,8 @@ class Run:
                 suite = self._start_suite((curve, op), all_cases)
                 if not suite.to_count:
                     self._suites_done += 1
+                elif not suite.to_ask:
+                    yield suite, []  # so that its undefined cases are counted
                 elif find_operation(curve, op).compares_cases:
                     yield suite, suite.to_ask  # so that one job asks them all, in order
                 else:
@@ -143,8 +149,11 @@ class Run:
         # asks them all, although it counts only its share.
         needs_all = find_operation(*suite).compares_cases
         needs_all |= self._reporter.expected.compare_cases(suite_name(suite))
-        controls = [case for case in all_cases if target_of(case) is Target.NOTHING][:CONTROLS]
-        return SuiteInProgress(*suite, all_cases, chosen if needs_all else share, share, controls)
+        undefined = self._undefined.flags_in(suite[1])
+        ordinary = (case for case in all_cases if target_of(case) is Target.NOTHING)
+        controls = [case for case in ordinary if undefined.isdisjoint(case.flags)][:CONTROLS]
+        needed = chosen if needs_all else share
+        return SuiteInProgress(*suite, all_cases, needed, share, controls, undefined)
 
     @contextmanager
     def _idle_session(self) -> Iterator[AdapterSession]:
@@ -197,8 +206,8 @@ class Run:
         plan = self._reporter.plan
         part = self._reporter.part(answers.among(suite.to_count))
         part.tested_patterns = list(filter(answers.any_answered, plan.cases))
-        if len(suite.to_ask) > len(suite.to_count):
-            whole = self._reporter.part(answers.among(suite.to_ask))
+        if len(suite.chosen) > len(suite.to_count):
+            whole = self._reporter.part(answers.among(suite.chosen))
             part.drift = whole.drift
             if others := len(whole.failures) - len(part.failures):
                 part.warnings.append(

@@ -56,6 +56,9 @@ def check(
     junit: Junit = None,
     markdown: Markdown = None,
     html: Html = None,
+    reproduce: Annotated[
+        Path | None, Option(metavar="DIR", help="Write a reproducer for each cause here.")
+    ] = None,
 ) -> None:
     """Check an implementation, and say what is wrong with it."""
     from curveproof.conformance.run.options import load_options
@@ -90,19 +93,23 @@ def check(
         junit=junit,
         markdown=markdown,
         html=html,
+        reproduce=reproduce,
     )
     raise typer.Exit(_run_and_report(options, origin))
 
 
 def _run_and_report(options: "Options", origin: "Origin") -> int:
     """Returns the exit status."""
-    from curveproof.conformance.check import RunFailedError, check
+    from curveproof.conformance.check import RunFailedError, check, reproduce_causes
     from curveproof.conformance.report.forms.terminal import summarise
     from curveproof.conformance.report.model import NOT_STARTED
     from curveproof.conformance.report.outputs import Outputs
+    from curveproof.conformance.run.reproducers import prepare_folder
     from curveproof.conformance.saving import prepare_to_save
 
     outputs = Outputs(options.output_paths())
+    if options.reproduce:
+        prepare_folder(options.reproduce)
     if options.write_baseline:
         prepare_to_save(options.write_baseline)
         if outputs.includes(options.write_baseline):
@@ -126,6 +133,9 @@ def _run_and_report(options: "Options", origin: "Origin") -> int:
         if report.implementation != NOT_STARTED:
             print(summarise(report))
 
+    if options.reproduce and report.causes:
+        reproduce_causes(options, report)
+        print(f"Wrote a reproducer for each cause in {options.reproduce}.")
     if not options.write_baseline:
         return report.exit_status
     if report.error:

@@ -25,7 +25,7 @@ def code(text: object) -> str:
     return f"{fence} {line} {fence}"
 
 
-def _block(lines: Iterable[str]) -> str:
+def block(lines: Iterable[str]) -> str:
     text = "\n".join(map(printable, lines))
     return f"{_fence(text, 3)}text\n{text}\n{_fence(text, 3)}"
 
@@ -44,22 +44,27 @@ def _paragraphs(report: Report) -> Iterator[str]:
     yield f"## curveproof: {report.verdict.upper()} for {code(report.implementation)}"
     yield f"{report.headline} ({code(report.settings)})."
     if report.error:
-        yield _block([report.error, *(report.stderr or "").splitlines()])
+        yield block([report.error, *(report.stderr or "").splitlines()])
+    if advice := report.advice_on_adapter():
+        yield block(advice)
     for cause in report.causes:
         yield f"### {code(cause.title)} ({cause.rating})"
-        yield _block(
+        yield block(
             [cause.extent, *describe_failure(cause.example), *describe_shrunk(cause.example)]
         )
-        yield _block([cause.replay])
+        yield block([cause.replay])
+        if advice := cause.advice_on_undefined():
+            yield block(advice)
     for heading, lines in report.notices().items():
-        yield from (f"### {heading}", _block(lines))
+        yield from (f"### {heading}", block(lines))
     if report.choices:
         yield "### Choices"
         stances = report.stances().items()
         yield "\n".join(f"- {stance}: {', '.join(map(code, flags))}" for stance, flags in stances)
     suites = sorted(report.suites, key=lambda suite: (-suite.counts.failed, -suite.counts.known))
     rows = ([code(s.name), *(str(n) for _, n in s.counts)] for s in suites[:SHOWN_SUITES])
-    yield from ("### Suites", table(["Suite", "Passed", "Failed", "Skipped", "Known"], rows))
+    header = ["Suite", "Passed", "Failed", "Skipped", "Known", "Undefined"]
+    yield from ("### Suites", table(header, rows))
     if len(suites) > SHOWN_SUITES:
         yield f"The JSON report has the other {len(suites) - SHOWN_SUITES}."
 

@@ -35,12 +35,14 @@ def describe_shrunk(failure: Failure) -> list[str]:
 
 def _lines(report: Report) -> Iterator[str]:
     yield f"Checked {report.implementation}: {report.settings}"
+    yield from report.advice_on_adapter()
     for number, cause in enumerate(report.causes, 1):
         yield ""
         yield f"{number}. {cause.title} [{cause.rating}] {cause.extent}"
         yield from describe_failure(cause.example)
         yield f"  {'replay':9} {cause.replay}"
         yield from describe_shrunk(cause.example)
+        yield from (f"  {line}" for line in cause.advice_on_undefined())
     sections = report.notices()
     if report.choices:
         stances = report.stances().items()

@@ -13,7 +13,7 @@ MIXED = "accepts some"
 def suite_drift(before: SuiteBaseline, now: JudgedSuite, same_release_and_seed: bool) -> list[str]:
     """If only part of the suite was run, only behaviour that is new can be told."""
     same_cases = same_release_and_seed
-    if now.is_whole and now.result.counts.total != before.cases:
+    if now.is_whole and now.result.counts.with_undefined_as_skipped().total != before.cases:
         same_cases = False
     changes = [
         *_new_skips(before, now, same_cases),
@@ -24,7 +24,7 @@ def suite_drift(before: SuiteBaseline, now: JudgedSuite, same_release_and_seed: 
 
 
 def _new_skips(before: SuiteBaseline, now: JudgedSuite, same_cases: bool) -> Iterator[str]:
-    counts = now.result.counts
+    counts = now.result.counts.with_undefined_as_skipped()
     if same_cases or not before.skipped:
         skips_more = counts.skipped > before.skipped
     elif now.is_whole and counts.total and before.cases:
@@ -32,7 +32,8 @@ def _new_skips(before: SuiteBaseline, now: JudgedSuite, same_cases: bool) -> Ite
     else:
         skips_more = False
     if skips_more:
-        yield f"new skips: {counts.skipped} skipped, where the baseline has {before.skipped}"
+        fate = "skipped or undefined" if now.result.counts.undefined else "skipped"
+        yield f"new skips: {counts.skipped} {fate}, where the baseline has {before.skipped}"
 
 
 def _changed_choices(before: SuiteBaseline, now: JudgedSuite, same_cases: bool) -> Iterator[str]:

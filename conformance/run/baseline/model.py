@@ -92,7 +92,8 @@ class SuiteBaseline:
     @classmethod
     def without_failures(cls, suite: SuiteResult) -> "SuiteBaseline":
         stances = {flag: choice.stance for flag, choice in suite.choices.items()}
-        return cls(suite.counts.total, suite.counts.skipped, stances)
+        counts = suite.counts.with_undefined_as_skipped()
+        return cls(counts.total, counts.skipped, stances)
 
     def knows(self, failure: Failure) -> bool:
         """Whether the case failed before, and in the same way."""
