@@ -35,6 +35,7 @@ SHARE_FOR_OTHER_CASES = 0.7
 OTHER_CASES_IF_SLOW = 60  # for a hang, where any of them may cost a timeout
 NEIGHBOURS = 30  # on each side of a failing case; they are of its family
 UNEXPLAINED_ASKED_AGAIN = 20
+MIN_SHARE_OF_A_SUITE = 300  # cases: about what it takes to confirm one trigger
 
 
 class AnsweredSuite(NamedTuple):
@@ -55,7 +56,8 @@ class Diagnosed(NamedTuple):
 class Diagnosis:
     """Diagnoses the suites of one run, in order. `experiments` is how many cases it may ask."""
 
-    def __init__(self, experiments: int) -> None:
+    def __init__(self, experiments: int, suites: int) -> None:
+        self._suites_left = suites
         self._budget = Budget(experiments)
         self._state = RunState()
         self._known = Known()
@@ -65,13 +67,20 @@ class Diagnosis:
     ) -> Diagnosed:
         """Without an `implementation`, nothing is asked, and so nothing is confirmed."""
         diagnosed = Diagnosed(suite.answers, {})
+        self._suites_left -= 1
         if any(answer.failed for answer in suite.answers):
             experiments = None
             if implementation:
                 experiments = Experiments(implementation, self._budget, suite.curve, suite.op)
-            diagnosed = self._diagnose_failures(suite, experiments)
+            with self._budget.only(self._share_of_budget()):
+                diagnosed = self._diagnose_failures(suite, experiments)
         self._state.remember(suite.curve, suite.op, diagnosed.answers)
         return diagnosed
+
+    def _share_of_budget(self) -> int:
+        """A later suite may have another fault, so no suite but the last may spend it all."""
+        left = self._budget.left
+        return max(left // 2, MIN_SHARE_OF_A_SUITE) if self._suites_left > 0 else left
 
     def _diagnose_failures(
         self, suite: AnsweredSuite, experiments: Experiments | None

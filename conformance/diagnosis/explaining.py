@@ -1,7 +1,7 @@
 """Explains the failures of one suite that repeat, a group with one symptom at a time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 
 from curveproof.conformance.diagnosis.acceptance import explain_acceptance, reasons_to_refuse
@@ -21,10 +21,11 @@ from curveproof.conformance.diagnosis.triggers.conditions import Condition
 from curveproof.conformance.diagnosis.triggers.confirming import Test, test_by_rebuilding
 from curveproof.conformance.diagnosis.triggers.finding import (
     Trigger,
-    already_confirmed,
+    already_found,
     find_trigger,
 )
 from curveproof.conformance.diagnosis.triggers.fitting import bits_saved
+from curveproof.conformance.diagnosis.triggers.joining import Explained, join_parts
 from curveproof.conformance.diagnosis.triggers.shrinking import shrink
 from curveproof.conformance.diagnosis.wrong_outputs import explain_by_output
 from curveproof.conformance.protocol.answers import Answer
@@ -43,11 +44,17 @@ class Known:
 
     triggers: dict[Symptom, list[Trigger]] = field(default_factory=lambda: defaultdict(list))
     findings: dict[Symptom, Finding] = field(default_factory=dict)  # the first, by its stderr
+    parts: dict[str, Finding] = field(default_factory=dict)  # see `join_parts`
 
 
 def _is_computed(answer: Answer) -> bool:
     """Refusing an acceptable case says nothing about what would have been computed."""
     return answer.case.result != "invalid" and (answer.failed or answer.action == "accepted")
+
+
+def _nearly_all_fail(question: Question) -> bool:
+    failures = len(question.failures)
+    return failures > NEARLY_ALL * (failures + len(question.passing()))
 
 
 def _is_ordinary(answer: Answer) -> bool:
@@ -119,7 +126,9 @@ class SuiteExplainer:
         has_random = any(target_of(answer.case) is Target.NOTHING for answer in computed)
         if has_random and len(computed) > 1 and all(a.action == "rejected" for a in computed):
             sentence = "Every valid input is refused: look at how the adapter passes them on."
-            finding = Finding("refuses-everything", sentence, confidence="likely", is_adapter_mistake=True)
+            finding = Finding(
+                "refuses-everything", sentence, confidence="likely", is_adapter_mistake=True
+            )
             self._findings |= {answer.case.id: finding for answer in computed}
             return
 
@@ -241,35 +250,39 @@ class SuiteExplainer:
     # Any symptom.
 
     def _explain_by_triggers(self, question: Question) -> None:
-        """Finds one trigger after another, and takes their failures out of the question."""
+        """Takes the failures that a trigger explains out of the question."""
         symptom = symptom_of(question.failures[0].answer)
+        found = list(self._triggers(question, symptom))
+        for each, finding in zip(found, join_parts(found, self._known.parts), strict=True):
+            if finding.cause in CAUSES and symptom.kind == "answer":
+                title = CAUSES[finding.cause][1]
+                finding = finding._replace(sentence=f"{title}. {finding.sentence}")
+            self._findings |= {hit.answer.case.id: finding for hit in each.hits}
+
+    def _triggers(self, question: Question, symptom: Symptom) -> Iterator[Explained]:
+        """One after another, each for failures that those before it left."""
         known = self._known.triggers[symptom]
         total = len(question.failures)
         for number in range(MAX_TRIGGERS):
-            passes = len(question.passing())
-            nearly_all_fail = len(question.failures) > NEARLY_ALL * (
-                len(question.failures) + passes
-            )
             if not self._any_wanted(question.failures):
                 return
-            trigger = already_confirmed(question, known)
-            if not trigger and not (nearly_all_fail and not self._evidence.cases_left):
+            trigger = already_found(question, known)
+            is_known = trigger is not None
+            if not trigger and (self._evidence.cases_left or not _nearly_all_fail(question)):
                 trigger = find_trigger(question, is_first=number == 0)
             if not trigger or not (hits := trigger.among(question.failures)):
                 return
             # One message is one fault, so it is split only on the word of an experiment.
             is_part = len(hits) < NEARLY_ALL * total
-            if symptom.kind not in ("answer", "accepted") and is_part and not trigger.is_confirmed:
+            has_message = symptom.kind not in ("answer", "accepted")
+            if has_message and is_part and not (trigger.is_confirmed or is_known):
                 return
             finding = describe_trigger(question, trigger, hits)
-            if finding.cause in CAUSES and symptom.kind == "answer":
-                finding = finding._replace(
-                    sentence=f"{CAUSES[finding.cause][1]}. {finding.sentence}"
-                )
             if trigger.is_confirmed:
-                known.append(trigger)
                 finding = finding._replace(shrunk=self._shrunk(question, hits, trigger))
-            self._findings |= {hit.answer.case.id: finding for hit in hits}
+            if trigger.is_confirmed or (trigger.is_aim and trigger.test):
+                known.append(trigger)
+            yield Explained(trigger, hits, finding)
             question.failures = [each for each in question.failures if each not in hits]
             question.explained.append(trigger.holds)
 

@@ -28,6 +28,7 @@ OWN_CAUSES = ("crash", "hang", "bad-reply")
 CAUSE_OF_CONDITION = {
     "scalar-zero-word": "scalar-words",
     "scalar-ones-word": "scalar-words",
+    "private-starts-with-zeros": "leading-zero",
     "msg-length": "message-length",
     "digest-length": "digest",
 }

@@ -92,5 +92,7 @@ def _best_as_only_cause(fits: list[TraitFit], failures: int) -> TraitFit | None:
 
 
 def _best_as_one_of_several(fits: list[TraitFit]) -> TraitFit | None:
+    """What one fault leaves unexplained often has some trait, but seldom fails all its cases."""
     strong = [fit for fit in fits if fit.bits >= BITS_FOR_A_PART and fit.hits > 1]
+    strong = [fit for fit in strong if fit.trait.aimed or fit.hits >= NEARLY_ALL * fit.size]
     return max(strong, key=lambda fit: fit.bits * fit.hits, default=None)

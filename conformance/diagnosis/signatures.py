@@ -86,7 +86,9 @@ def _explain_unreadable(curve: Curve, form: EcdsaSignature, got: bytes) -> Findi
     if DER_SIGNATURE.read(curve, got):
         return adapter_mistake("output-form", "The signature is in DER, where r‖s is wanted.")
     if 0 < 2 * curve.scalar_size - len(got) <= MAX_DROPPED_ZEROS:
-        return adapter_mistake("leading-zero", "r or s is short: each must be padded to n's length.")
+        return adapter_mistake(
+            "leading-zero", "r or s is short: each must be padded to n's length."
+        )
     return None
 
 

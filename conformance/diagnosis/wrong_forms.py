@@ -85,7 +85,9 @@ def explain_form(
         yield Finding("unreduced-output", sentence)
 
     if any(got == hashlib.new(name, right).digest() for name in USUAL_HASHES):
-        yield adapter_mistake("output-form", "The value is a hash of the right one, which is wanted raw.")
+        yield adapter_mistake(
+            "output-form", "The value is a hash of the right one, which is wanted raw."
+        )
 
     if step and step.result[0] == AFFINE and isinstance(output, PointType) and any(got):
         form = _forms_of_point(curve, step.result).get(got)

@@ -69,7 +69,9 @@ def _only_suite(plan: Plan, failure: Failure) -> Suite:
 
 def _cases_to_send(plan: Plan, suite: Suite, failure: Failure) -> list[CaseInSuite]:
     """The failing case, after any without which it does not fail."""
-    failing = CaseInSuite(suite, Case(**{name: getattr(failure, name) for name in Case.model_fields}))
+    failing = CaseInSuite(
+        suite, Case(**{name: getattr(failure, name) for name in Case.model_fields})
+    )
     if not failure.together_with:
         return [failing]
     others = plan.model_copy(update={"cases": [failure.together_with]})
@@ -100,8 +102,9 @@ def _vector_file(report: Report, plan: Plan, suite: Suite, cases: list[Case]) ->
 
 def _request_lines(cases: list[CaseInSuite]) -> list[str]:
     lines = []
-    for suite, group in groupby(cases, lambda each: each.suite):
+    for (curve, op), group in groupby(cases, lambda each: each.suite):
         in_suite = [each.case for each in group]
         for start in range(0, len(in_suite), MAX_BATCH):
-            lines.append(json.dumps(batch_request(*suite, in_suite[start : start + MAX_BATCH])))
+            batch = in_suite[start : start + MAX_BATCH]
+            lines.append(json.dumps(batch_request(curve, op, batch)))
     return lines

@@ -84,7 +84,7 @@ class Run:
         self._idle: SimpleQueue[AdapterSession] = SimpleQueue()
         for session in self._sessions:
             self._idle.put(session)
-        self._diagnosis = Diagnosis(plan.experiments)
+        self._diagnosis = Diagnosis(plan.experiments, len(self._suites))
         self._can_experiment = plan.experiments > 0 and transports[0].takes_new_cases
         self._unreported: SuiteInProgress | None = None
 

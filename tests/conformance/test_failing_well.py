@@ -62,7 +62,7 @@ def test_saving_keeps_links_and_modes_and_can_write_to_stdout(tmp_path):
 
 
 def test_a_fault_in_diagnosis_loses_only_the_cause(monkeypatch):
-    monkeypatch.setattr(results, "diagnose", lambda *_: 1 / 0)
+    monkeypatch.setattr(results.Diagnosis, "diagnose", lambda *_: 1 / 0)
     report = run_function("wrong", aimed=True)
     assert [(f.id, f.cause) for f in report.failures] == [(victim().id, "unknown")]
     assert report.exit_status == 1 and "ZeroDivisionError" in report.warnings[0]
@@ -73,7 +73,7 @@ def test_a_fault_in_the_runner_keeps_what_was_found(monkeypatch):
     monkeypatch.setattr(
         runner,
         "SuiteAnswers",
-        lambda suite, plan: real(suite, plan) if suite.op == "xdh" else 1 / 0,
+        lambda suite, *rest, **named: real(suite, *rest, **named) if suite.op == "xdh" else 1 / 0,
     )
     options = Options(
         adapter="libsodium", curves=["X25519", "Ed25519"], ops=["xdh", "eddsa_public"]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count, cycle, islice
 
 from curveproof.engine.curves import Curve, Model
+from curveproof.vectors.encodings.values import MESSAGE
 from curveproof.vectors.families import Family, all_families
 from curveproof.vectors.formats.cases import case_fields
 from curveproof.vectors.generation.suites import Draft, GeneratedCase, drafts_of
@@ -18,6 +19,7 @@ from curveproof.vectors.search.targets import Target
 COMMENT = "Built for an experiment."
 # A family is searched again under other seeds until it has given about this many probes.
 MAX_PROBES_SEARCHED = 1500
+VARIANTS_OF_A_FIXED_CASE = 8
 
 
 class FreshCases:
@@ -96,6 +98,23 @@ class FreshCases:
                     break
                 yield from found
         yield from built(self._negated(draft), self.context())
+        for variant in self._with_congruent_scalars(draft):
+            yield from built(variant, self.context())
+        if not given:
+            yield from self._with_other_messages(draft)
+
+    def _with_congruent_scalars(self, draft: Draft) -> Iterator[Draft]:
+        """A library that reduces its scalar does just the same for k + n as for k."""
+        if draft.probe.recoding and (k := draft.probe.k):
+            for multiple in range(1, VARIANTS_OF_A_FIXED_CASE + 1):
+                yield draft._replace(probe=replace(draft.probe, k=k + multiple * self.curve.order))
+
+    def _with_other_messages(self, draft: Draft) -> Iterator[tuple[Inputs, Draft]]:
+        """A signature under a key of small order may hold for many messages."""
+        name, inputs = self.operation.input_of(MESSAGE), draft.build(self.context())
+        if name and inputs and not self.operation.derived_inputs:
+            for _ in range(VARIANTS_OF_A_FIXED_CASE):
+                yield {**inputs, name: self.context().rng.take(32)}, draft
 
     def _negated(self, draft: Draft) -> Draft | None:
         """A point's negative shares one of its coordinates, and the other's square."""

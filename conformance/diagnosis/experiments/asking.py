@@ -1,6 +1,7 @@
 """The experiments' way to the implementation. Their cases are never counted in a report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Protocol
 
 from curveproof.conformance.protocol.answers import Answer, NoReply
@@ -37,6 +38,16 @@ class Budget:
 
     def __init__(self, cases: int) -> None:
         self.left = cases
+
+    @contextmanager
+    def only(self, cases: int) -> Iterator[None]:
+        """Keeps the rest back for later."""
+        kept_back = max(self.left - cases, 0)
+        self.left -= kept_back
+        try:
+            yield
+        finally:
+            self.left += kept_back
 
 
 class Experiments:
@@ -86,12 +97,8 @@ class Experiments:
 
     def ask_within(self, cases: Sequence[Case], room: int, singly: bool) -> list[Answer]:
         """As `ask`, but spends only `room` of the budget."""
-        kept_back = self.left - room
-        self._budget.left -= kept_back
-        try:
+        with self._budget.only(room):
             return self.ask(cases, singly)
-        finally:
-            self._budget.left += kept_back
 
     def ask_unbudgeted(self, cases: Sequence[Case]) -> list[Message | None]:
         """For the suite's own cases."""

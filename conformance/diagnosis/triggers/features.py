@@ -7,6 +7,7 @@ from functools import cache
 from curveproof.conformance.diagnosis.triggers.values import Sort, Value
 
 WORD_SIZES = (8, 16, 32, 64)
+LIMB_SIZES = (26, 28, 29, 51, 52, 56, 58)  # of the usual unsaturated representations
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,19 @@ SIZE_FEATURES = [
     _at_least(
         "many-ones", lambda v: v.number.bit_count(), lambda n, _: f"has {n} or more one bits", 3
     ),
+]
+
+
+def _zero_bytes_at(end: str, count: Callable[[bytes], int]) -> Feature:
+    def phrase(level: int, example: Value) -> str:
+        return f"{end} with a zero byte" if level == 1 else f"{end} with {level} zero bytes"
+
+    return _at_least(f"{end}-with-zeros", lambda v: count(_bytes(v)), phrase, 1)
+
+
+STRING_FEATURES = [
+    _zero_bytes_at("starts", lambda data: len(data) - len(data.lstrip(b"\0"))),
+    _zero_bytes_at("ends", lambda data: len(data) - len(data.rstrip(b"\0"))),
 ]
 
 PATTERN_FEATURES = [
@@ -199,6 +213,17 @@ def _field_at(shift: int, size: int, cost: float) -> Feature:
     return Feature(f"bits {shift} {size}", kind, measure, phrase, cost, exact=True)
 
 
+def _word_of(digit: str, shift: int, size: int) -> Feature:
+    wanted = _ones(size) if digit == "one" else 0
+
+    def holds(value: Value) -> bool:
+        return (value.number >> shift) & _ones(size) == wanted
+
+    phrase = f"has bits {shift} to {shift + size - 1} all {digit}"
+    kind = "ones-word" if digit == "one" else "zero-word"
+    return _test(f"{kind} {shift} {size}", kind, holds, phrase, 4 if size in WORD_SIZES else 7)
+
+
 def _contains(byte: int) -> Feature:
     phrase = f"contains the byte 0x{byte:02x}"
     return _test(f"contains {byte}", "contains-byte", lambda v: byte in _bytes(v), phrase, 10)
@@ -267,7 +292,7 @@ def common_features(sort: Sort) -> list[Feature]:
     words = [feature for size in WORD_SIZES for feature in _word_features(size)]
     features = [*PATTERN_FEATURES, *words, _remainder(256, 5)]
     if sort == "bytes":
-        return features
+        return [*STRING_FEATURES, *features]
     return [*SIZE_FEATURES, *features, *(_remainder(divisor, 6) for divisor in (3, 4, 5, 7, 8, 16))]
 
 
@@ -278,5 +303,8 @@ def positional_features(bits: int) -> list[Feature]:
     features += [_field_at(shift, 32, 6) for shift in range(0, bits, 32)]
     features += [_field_at(shift, 16, 9) for shift in range(0, bits, 16)]
     features += [_field_at(shift, 8, 10) for shift in range(0, bits, 8)]
+    for size in (64, 32, *LIMB_SIZES):
+        for shift in range(0, bits - size + 1, size):
+            features += [_word_of("zero", shift, size), _word_of("one", shift, size)]
     features += [_field_at(shift, 1, 8) for shift in range(bits)]
     return features + [_contains(byte) for byte in range(1, 255)]

@@ -31,6 +31,11 @@ class Trigger:
     is_confirmed: bool = False
     slug: str = ""  # of the condition as it was first found, perhaps in another operation
 
+    @property
+    def is_aim(self) -> bool:
+        """Whether it says only what some cases were built to find, so that few need to fail."""
+        return isinstance(self.rule, Trait) and self.rule.aimed
+
     def holds(self, case: Analysed) -> bool:
         if isinstance(self.rule, Trait):
             return self.rule in case.traits
@@ -40,7 +45,7 @@ class Trigger:
         return [each for each in observations if self.holds(each.analysed)]
 
 
-def already_confirmed(question: Question, known: Iterable[Trigger]) -> Trigger | None:
+def already_found(question: Question, known: Iterable[Trigger]) -> Trigger | None:
     """A trigger from an earlier suite that fits this one too, and so needs no experiment."""
     subjects = list(dict.fromkeys(s for f in question.failures for s in f.analysed.values))
     for trigger in known:
@@ -48,11 +53,13 @@ def already_confirmed(question: Question, known: Iterable[Trigger]) -> Trigger |
         here = rule.for_subjects(subjects) if isinstance(rule, Condition) else rule
         if here is None:
             continue
-        candidate = Trigger(here)
+        candidate = Trigger(here, slug=rule.slug if isinstance(rule, Condition) else "")
         hits = len(candidate.among(question.failures))
         misses = len(candidate.among(question.passing()))
-        if hits >= NEARLY_ALL * len(question.failures) and hits >= NEARLY_ALL * (hits + misses):
-            return Trigger(here, slug=rule.slug if isinstance(rule, Condition) else "")
+        if candidate.is_aim and hits >= NEARLY_ALL * len(question.failures):
+            return candidate
+        if hits and hits >= NEARLY_ALL * (hits + misses):
+            return candidate
     return None
 
 
@@ -75,6 +82,9 @@ def find_trigger(question: Question, is_first: bool) -> Trigger | None:
 
     by_condition = _find_condition(question, to_beat=_score(trait))
     if by_condition and by_condition.is_confirmed:
+        # A condition may just pin down a value of which the catalogue knows more, such as n - 2.
+        if trait and trait.trait.aimed and _is_shared_by_all(trait.trait, question):
+            return Trigger(trait.trait, by_condition.test)
         return by_condition
     while not by_trait and len(tried) < TRAITS_TRIED:
         if not (trait := best_trait(question, is_first, tried)):
@@ -86,6 +96,10 @@ def find_trigger(question: Question, is_first: bool) -> Trigger | None:
 
 def _is_exact(fit: TraitFit, question: Question) -> bool:
     return not fit.trait.aimed and fit.hits == fit.size == len(question.failing())
+
+
+def _is_shared_by_all(trait: Trait, question: Question) -> bool:
+    return all(trait in each.analysed.traits for each in question.failing())
 
 
 def _score(fit: TraitFit | None) -> float:

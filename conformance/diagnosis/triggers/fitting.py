@@ -86,7 +86,7 @@ class ConditionSearch:
                 self._meeting(clause, failing),
                 self._meeting(clause, passing),
             )
-            for measure in self._measures(failing_inside, passing_inside):
+            for measure in measures:
                 fits += self._fits(measure, (clause,), failing_inside, passing_inside, totals)
         usable = (
             fit
@@ -157,7 +157,12 @@ class ConditionSearch:
             measures += [Measure(feature, group) for feature in features]
         for pair in _comparable_pairs(examples):
             measures += [Measure(feature, pair, is_pair=True) for feature in PAIR_FEATURES]
-        return measures + _promising_positions(examples, failed, passed)
+        for measure in _promising_positions(examples, failed, passed):
+            measures.append(measure)
+            if measure.feature.is_test:
+                groups = (g for g in _subjects_alike(examples) if measure.subjects[0] in g)
+                measures += [Measure(measure.feature, group) for group in groups]
+        return list(dict.fromkeys(measures))
 
 
 def _measured_once_each(feature: Feature, values: list[Value | None]) -> list[int | None]:
@@ -210,10 +215,12 @@ def _promising_positions(
         for feature in positional_features(min(example.bits, MAX_POSITIONAL_BITS)):
             levels = list(map(feature.measure, bad))
             if feature.is_test:
-                levels = list(compress(levels, levels)) or [1]
+                levels = list(compress(levels, levels))
+            if not levels:
+                continue
             [(level, hits)] = Counter(levels).most_common(1)
             # Any bit is alike in half of the failures, so it must be alike in nearly all.
-            needed = 0.9 if feature.kind in ("bit", "contains-byte") else 0.4
+            needed = 0.9 if feature.kind in ("bit", "contains-byte") else 0.25
             if hits < needed * len(failed) or (feature.kind == "bit" and hits < 8):
                 continue
             size = hits + sum(feature.measure(value) == level for value in good)
