@@ -3,9 +3,9 @@
 import json
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import perf_counter_ns
 from typing import Any
 
@@ -39,6 +39,8 @@ class Adapter:
     version: str
     functions: Mapping[str, Mapping[str, Function]]  # by curve, alias or model; then by operation
     rejections: tuple[type[Exception], ...]  # what the library raises for bad input
+    # By operation, or "*" for all: the flags of inputs for which it documents no behaviour.
+    undefined: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         if request["op"] == "hello":
@@ -47,6 +49,7 @@ class Adapter:
                 "name": self.name,
                 "version": self.version,
                 "supports": supports,
+                "undefined": {op: list(flags) for op, flags in self.undefined.items()},
                 "timing": True,
             }
         curve = request["curve"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from curveproof.conformance.diagnosis.case_traits import target_of
 from curveproof.conformance.diagnosis.causes import Finding
 from curveproof.conformance.diagnosis.evidence import Evidence
-from curveproof.conformance.diagnosis.experiments.afresh import ask_afresh
+from curveproof.conformance.diagnosis.experiments.afresh import ask_afresh, find_canary
 from curveproof.conformance.diagnosis.experiments.asking import (
     Budget,
     Experiments,
@@ -35,6 +35,7 @@ SHARE_FOR_OTHER_CASES = 0.7
 OTHER_CASES_IF_SLOW = 60  # for a hang, where any of them may cost a timeout
 NEIGHBOURS = 30  # on each side of a failing case; they are of its family
 UNEXPLAINED_ASKED_AGAIN = 20
+CANARIES_TRIED = 3
 MIN_SHARE_OF_A_SUITE = 300  # cases: about what it takes to confirm one trigger
 
 
@@ -111,7 +112,9 @@ class Diagnosis:
             victim = repeats.victim
 
         others = [answer for answer in answers if answer is not victim]
-        if canary := victim.case if victim else _ordinary_case(suite.all_cases):
+        # The victim is known to feel the bad state, which an ordinary case may not.
+        candidates = [victim.case] if victim else []
+        if canary := find_canary(experiments, candidates + _ordinary_cases(suite.all_cases)):
             others = ask_afresh(experiments, others, canary)
         experiments.always_restart = True
         repeats = check_repeats(experiments, others, state)
@@ -144,8 +147,8 @@ class Diagnosis:
         return findings
 
 
-def _ordinary_case(cases: Sequence[Case]) -> Case | None:
-    return next((case for case in cases if target_of(case) is Target.NOTHING), None)
+def _ordinary_cases(cases: Sequence[Case]) -> list[Case]:
+    return [case for case in cases if target_of(case) is Target.NOTHING][:CANARIES_TRIED]
 
 
 def _with_other_cases(

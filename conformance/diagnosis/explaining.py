@@ -163,6 +163,8 @@ class SuiteExplainer:
         decided = [
             answer for answer in invalid if not answer.failed or answer.outcome == "accepted"
         ]
+        # Only the first few outputs are examined, so those that will be reported go first.
+        decided.sort(key=lambda answer: answer.case.id not in self._wanted)
         findings = explain_acceptance(self._evidence.curve, self._evidence.operation, decided)
         for alike in self._by_cause(findings):
             flags = {flag for each in alike for flag in reasons_to_refuse(each.answer.case)}

@@ -18,7 +18,7 @@ VERBS: dict[Outcome, str] = {
     "bad-reply": "Breaks the protocol",
     "rejected": "Rejects a valid input",
     "wrong-output": "Gives a wrong output",
-    "accepted": "Accepts an invalid input",
+    "accepted": "Accepts such an invalid input",
 }
 # These are faults of their own, whatever sets them off. An error is not: it is how some languages
 # divide by zero.

@@ -1,4 +1,4 @@
-"""Mistakes that the zoo lacks, because random inputs would find them. Made on textbook curves."""
+"""Known mistakes that are named from the answers alone. Random inputs would find these."""
 
 from functools import cache
 from hashlib import sha256
@@ -26,7 +26,8 @@ def diagnosed(curve, op, change, cases=FEW, library=cryptography.ADAPTER.answer)
             return reply
         return {"results": list(map(change, request["cases"], reply["results"]))}
 
-    return run_check(InProcessTransport(answer), Plan(curves=[curve], ops=[op], cases=cases))
+    plan = Plan(curves=[curve], ops=[op], cases=cases, experiments=0)
+    return run_check(InProcessTransport(answer), plan)
 
 
 def negated(out):
@@ -115,7 +116,7 @@ def test_causes_come_worst_first_with_their_smallest_case():
 
 
 def test_the_manual_lists_every_cause():
-    manual = (ROOT / "docs" / "reports.md").read_text()
+    manual = (ROOT / "docs" / "diagnosis.md").read_text()
     assert [
         name for name, (_, title) in CAUSES.items() if f"`{name}` | {title}" not in manual
     ] == []

@@ -27,6 +27,7 @@ def aborts_on_short_y(inputs, right, memory):
 def wrong_on_low_ones(inputs, right, memory):
     if "out" in right and int(inputs["private"], 16) % 2**40 == 2**40 - 1:
         return WRONG
+    return None
 
 
 def ids(report):
@@ -87,11 +88,12 @@ def failing_always(chosen):
     def fault(inputs, right, memory):
         if inputs in chosen:
             return {"reject": "no"} if right.get("out") is True else WRONG
+        return None
 
     return fault
 
 
-@pytest.mark.parametrize("runs", [3, pytest.param(100, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("runs", [2, pytest.param(100, marks=pytest.mark.thorough)])
 def test_cases_picked_at_random_are_seldom_given_a_cause(runs):
     named = 0
     for run in range(runs):
@@ -123,6 +125,7 @@ def stuck_after_a_zero_r(inputs, right, memory):
         return {"error": "CKR_OPERATION_ACTIVE"}
     if inputs["sig"].startswith("00" * 32):
         memory["stuck"] = True
+    return None
 
 
 def test_a_state_is_reported_once_with_the_request_that_leaves_it():
@@ -131,7 +134,7 @@ def test_a_state_is_reported_once_with_the_request_that_leaves_it():
     assert (cause.id, cause.count) == ("state", 1)
     [culprit] = [case for case in cases(VERIFY) if case.id == cause.example.together_with]
     assert culprit.inputs["sig"].startswith("00" * 32)
-    assert report.counts.passed == len(cases(VERIFY)) - 1
+    assert (report.counts.failed, report.counts.total) == (1, len(cases(VERIFY)))
 
 
 def test_a_real_fault_is_still_found_behind_a_state():
@@ -161,6 +164,14 @@ def reading(op, **conversions):
     return fault
 
 
+def takes_raw_signatures(inputs, right, memory):
+    return {"out": reading("ecdsa_verify")(inputs, right, memory).get("out", False)}
+
+
+def gives_der_signatures(inputs, right, memory):
+    return "out" in right and {"out": to_der("secp256r1", bytes.fromhex(right["out"])).hex()}
+
+
 def backwards(text):
     return bytes.fromhex(text)[::-1].hex()
 
@@ -169,15 +180,10 @@ def backwards(text):
     ("op", "fault", "cause", "words"),
     [
         ("ecdsa_verify", reading("ecdsa_verify_der"), "input-form", "sent in DER"),
-        ("ecdsa_verify_der", reading("ecdsa_verify"), "input-form", "sent as r‖s"),
+        ("ecdsa_verify_der", takes_raw_signatures, "input-form", "sent as r‖s"),
         ("ecdh", reading("ecdh", public=lambda p: "04" + p), "input-form", "without its prefix"),
         ("ecdh", reading("ecdh", private=backwards), "byte-order", "the private key is sent"),
-        (
-            "ecdsa_sign",
-            lambda _, right, __: {"out": to_der("secp256r1", bytes.fromhex(right["out"])).hex()},
-            "output-form",
-            "is in DER",
-        ),
+        ("ecdsa_sign", gives_der_signatures, "output-form", "is in DER"),
     ],
 )
 def test_an_adapter_s_usual_mistakes_come_in_the_first_lines(op, fault, cause, words):

@@ -7,8 +7,8 @@ from curveproof.conformance.api import check as check_function
 from curveproof.conformance.report.forms.terminal import summarise
 from curveproof.engine.catalogue import find_curve
 from tests.conformance.fake_process import FakeProcess
-from tests.conformance.harness import check, command, knowing
 from tests.conformance.harness import cases as x25519_cases
+from tests.conformance.harness import check, command, knowing
 from tests.conformance.p256 import cases, ecdh
 
 N = find_curve("P-256").order

@@ -113,7 +113,8 @@ def first_valid_case(curve: Curve, op: str, seed: str = "0") -> Case:
     """A valid case of the suite, found without building the rest. Random ones come first."""
     operation = find_operation(curve, op)
     cache = search_cache_for(curve, seed)
-    for draft in _drafts(cache, operation):
+    drafts = (draft for family in all_families() for draft in drafts_of(family, cache, operation))
+    for draft in drafts:
         inputs = draft.build(cache.context(draft.name))
         if inputs is None:
             continue

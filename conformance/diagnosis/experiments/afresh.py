@@ -16,19 +16,26 @@ MAX_CASES_AT_ONCE = 64
 MAX_RESTARTS = 1000  # in a suite; the cases after that keep their first answers
 
 
+def _is_right(experiments: Experiments, canary: Case, result: Message | None) -> bool:
+    """A refusal proves nothing: an implementation that is stuck may refuse everything."""
+    if result is None:
+        return False
+    [answer] = experiments.judge([canary], [result])
+    return answer.action == "accepted" and not answer.failed
+
+
+def find_canary(experiments: Experiments, candidates: Sequence[Case]) -> Case | None:
+    """The first that a fresh process gets right twice in a row."""
+    for case in candidates:
+        experiments.restart()
+        results = experiments.ask_unbudgeted([case, case])
+        if all(_is_right(experiments, case, result) for result in results):
+            return case
+    return None
+
+
 def ask_afresh(experiments: Experiments, answers: Sequence[Answer], canary: Case) -> list[Answer]:
-    """New answers in place of these. They stay as they were if the canary is no use."""
-
-    def is_right(result: Message | None) -> bool:
-        if result is None:
-            return False
-        [answer] = experiments.judge([canary], [result])
-        return answer.action == "accepted" and not answer.failed
-
-    experiments.restart()
-    if not all(map(is_right, experiments.ask_unbudgeted([canary, canary]))):
-        return list(answers)
-
+    """New answers in place of these."""
     cases = [answer.case for answer in answers]
     results: list[Message] = []
     size, restarts = 1, 0
@@ -41,7 +48,7 @@ def ask_afresh(experiments: Experiments, answers: Sequence[Answer], canary: Case
                 restarts = MAX_RESTARTS
                 break
             results.append(result)
-            if not is_right(canary_result):
+            if not _is_right(experiments, canary, canary_result):
                 experiments.restart()
                 size, restarts = 1, restarts + 1
                 break

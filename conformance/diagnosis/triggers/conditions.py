@@ -18,6 +18,9 @@ class Measure(NamedTuple):
 
     def of(self, values: Values) -> int | None:
         """None if the case lacks the subjects."""
+        if len(self.subjects) == 1:
+            value = values.get(self.subjects[0])
+            return None if value is None else self.feature.measure(value)
         present = [values[subject] for subject in self.subjects if subject in values]
         if self.is_pair:
             return self.feature.measure(*present) if len(present) == 2 else None

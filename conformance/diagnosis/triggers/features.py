@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from math import ceil
+from struct import unpack
 
 from curveproof.conformance.diagnosis.triggers.values import Sort, Value
 
-WORD_SIZES = (8, 16, 32, 64)
+WORD_FORMATS = {8: "B", 16: "H", 32: "I", 64: "Q"}  # by size
 LIMB_SIZES = (26, 28, 29, 51, 52, 56, 58)  # of the usual unsaturated representations
 
 
@@ -55,7 +57,9 @@ def _longest_run(value: Value, digit: str) -> int:
 
 def _words(value: Value, size: int) -> list[int]:
     """The lowest first."""
-    return [(value.number >> shift) & _ones(size) for shift in range(0, value.bits, size)]
+    count = ceil(value.bits / size)
+    data = (value.number & _ones(count * size)).to_bytes(count * size // 8, "little")
+    return list(unpack(f"<{count}{WORD_FORMATS[size]}", data))
 
 
 def _bytes(value: Value) -> bytes:
@@ -221,7 +225,7 @@ def _word_of(digit: str, shift: int, size: int) -> Feature:
 
     phrase = f"has bits {shift} to {shift + size - 1} all {digit}"
     kind = "ones-word" if digit == "one" else "zero-word"
-    return _test(f"{kind} {shift} {size}", kind, holds, phrase, 4 if size in WORD_SIZES else 7)
+    return _test(f"{kind} {shift} {size}", kind, holds, phrase, 4 if size in WORD_FORMATS else 7)
 
 
 def _contains(byte: int) -> Feature:
@@ -289,7 +293,7 @@ def common_features(sort: Sort) -> list[Feature]:
     """Those that are measured on every case."""
     if sort == "length":
         return LENGTH_FEATURES
-    words = [feature for size in WORD_SIZES for feature in _word_features(size)]
+    words = [feature for size in WORD_FORMATS for feature in _word_features(size)]
     features = [*PATTERN_FEATURES, *words, _remainder(256, 5)]
     if sort == "bytes":
         return [*STRING_FEATURES, *features]

@@ -12,7 +12,7 @@ from curveproof.conformance.diagnosis.triggers.confirming import (
     test_by_rebuilding,
     test_condition,
 )
-from curveproof.conformance.diagnosis.triggers.fitting import Fit
+from curveproof.conformance.diagnosis.triggers.fitting import Fit, Rows
 
 NEARLY_ALL = 0.9
 CONDITIONS_TRIED = 6
@@ -109,7 +109,7 @@ def _score(fit: TraitFit | None) -> float:
 def _best_condition(question: Question, ruled_out: Set[Condition]) -> Fit | None:
     failing = [each.row for each in question.failing()]
     passing = [each.row for each in question.passing()]
-    return question.evidence.search.best(failing, passing, ruled_out)
+    return question.evidence.search.best(Rows(failing, passing), ruled_out)
 
 
 def _without_experiments(question: Question, trait: TraitFit | None) -> Trigger | None:

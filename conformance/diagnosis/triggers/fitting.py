@@ -4,8 +4,9 @@ A condition is scored by the bits that it saves in saying which cases fail, less
 takes to state. By chance alone, a score of b comes about once in 2^b times.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence, Set
+from heapq import nlargest
 from itertools import combinations, compress
 from math import lgamma, log
 from typing import NamedTuple
@@ -14,7 +15,6 @@ from curveproof.conformance.diagnosis.symptoms import spread
 from curveproof.conformance.diagnosis.triggers.conditions import Clause, Condition, Measure, Values
 from curveproof.conformance.diagnosis.triggers.features import (
     PAIR_FEATURES,
-    Feature,
     common_features,
     positional_features,
 )
@@ -26,7 +26,9 @@ BITS_FOR_A_COMPUTED_SUBJECT = 0.5
 MIN_FAILING_SHARE = 0.6  # of the cases that meet a condition
 FIRST_CLAUSES_TRIED = 3  # in the search for a condition with two
 FAILURES_SAMPLED = 24
-PASSES_SAMPLED = 64
+PASSES_SAMPLED = 48
+LAST_PASSES_SAMPLED = 12
+MEASURES_KEPT = 40
 POSITIONAL_FEATURES_KEPT = 24
 MAX_POSITIONAL_BITS = 640
 
@@ -60,34 +62,40 @@ def _cost(measure: Measure) -> float:
     return cost
 
 
+class Rows(NamedTuple):
+    """Cases, by their numbers."""
+
+    failing: Sequence[int]
+    passing: Sequence[int]
+
+    @property
+    def totals(self) -> tuple[int, int]:
+        return len(self.failing), len(self.failing) + len(self.passing)
+
+    def sample(self) -> "Rows":
+        """The last passes are those of experiments, which were built to tell guesses apart."""
+        passing = {*spread(self.passing, PASSES_SAMPLED), *self.passing[-LAST_PASSES_SAMPLED:]}
+        return Rows(spread(self.failing, FAILURES_SAMPLED), sorted(passing))
+
+
 class ConditionSearch:
     """Keeps what has been measured on a suite's cases. `values_in` gives those of a row."""
 
     def __init__(self, values_in: Callable[[int], Values]) -> None:
         self._values_in = values_in
-        self._rows: list[Values] = []
-        self._columns: dict[Measure, list[int | None]] = {}
+        self._measured: dict[Measure, dict[int, int | None]] = defaultdict(dict)
 
-    def best(
-        self, failing: Sequence[int], passing: Sequence[int], ruled_out: Set[Condition]
-    ) -> Fit | None:
+    def best(self, rows: Rows, ruled_out: Set[Condition]) -> Fit | None:
         """Of one clause, or of two where no single one leaves the passing cases out."""
-        self._rows += map(self._values_in, range(len(self._rows), max([*failing, *passing]) + 1))
-        measures = self._measures(failing, passing)
-        totals = len(failing), len(failing) + len(passing)
-        singles = [f for m in measures for f in self._fits(m, (), failing, passing, totals)]
-        singles.sort(key=lambda fit: -fit.score)
+        measures = self._measures(rows.sample())
+        singles = self._ranked(measures, (), rows, rows.totals)
         fits = list(singles)
         for first in [fit for fit in singles if fit.hits > 1][:FIRST_CLAUSES_TRIED]:
             if first.hits == first.size:
                 break
             [clause] = first.condition.clauses
-            failing_inside, passing_inside = (
-                self._meeting(clause, failing),
-                self._meeting(clause, passing),
-            )
-            for measure in measures:
-                fits += self._fits(measure, (clause,), failing_inside, passing_inside, totals)
+            inside = Rows(self._meeting(clause, rows.failing), self._meeting(clause, rows.passing))
+            fits += self._ranked(measures, (clause,), inside, rows.totals)
         usable = (
             fit
             for fit in fits
@@ -95,26 +103,46 @@ class ConditionSearch:
         )
         return max(usable, key=lambda fit: fit.score, default=None)
 
-    def _levels(self, measure: Measure, rows: Sequence[int]) -> Counter[int]:
-        """How many of these cases have each level."""
-        column = self._column(measure)
-        counts = Counter(map(column.__getitem__, rows))
-        return Counter({level: count for level, count in counts.items() if level is not None})
-
-    def _meeting(self, clause: Clause, rows: Sequence[int]) -> list[int]:
-        column = self._column(clause.measure)
-        return [row for row in rows if clause.measure.reaches(column[row], clause.level)]
-
-    def _fits(
+    def _ranked(
         self,
-        measure: Measure,
+        measures: list[Measure],
         before: tuple[Clause, ...],
-        failing: Sequence[int],
-        passing: Sequence[int],
+        rows: Rows,
         totals: tuple[int, int],
     ) -> list[Fit]:
-        """The best level of this measure, as a clause after `before`; or nothing."""
-        failed, passed = self._levels(measure, failing), self._levels(measure, passing)
+        """The best first. Only the measures that do best on a sample are taken on every case."""
+        sample = rows.sample()
+        on_sample = filter(None, (self._fit(m, (), sample, sample.totals) for m in measures))
+        kept = nlargest(MEASURES_KEPT, on_sample, key=_promise)
+        promising = (fit.condition.clauses[0].measure for fit in kept)
+        fits = filter(None, (self._fit(measure, before, rows, totals) for measure in promising))
+        return sorted(fits, key=lambda fit: -fit.score)
+
+    def _levels(self, measure: Measure, rows: Sequence[int]) -> list[int | None]:
+        measured = self._measured[measure]
+        for row in rows:
+            if row not in measured:
+                measured[row] = measure.of(self._values_in(row))
+        return [measured[row] for row in rows]
+
+    def _counts(self, measure: Measure, rows: Sequence[int]) -> Counter[int]:
+        """How many of these cases have each level."""
+        return Counter(level for level in self._levels(measure, rows) if level is not None)
+
+    def _meeting(self, clause: Clause, rows: Sequence[int]) -> list[int]:
+        levels = zip(rows, self._levels(clause.measure, rows), strict=True)
+        return [row for row, level in levels if clause.measure.reaches(level, clause.level)]
+
+    def _fit(
+        self, measure: Measure, before: tuple[Clause, ...], rows: Rows, totals: tuple[int, int]
+    ) -> Fit | None:
+        """The best level of this measure, as a clause after `before`."""
+        failed = self._counts(measure, rows.failing)
+        if measure.feature.is_test:
+            del failed[0]
+        if not failed:
+            return None
+        passed = self._counts(measure, rows.passing)
         options = []
         hits = size = 0
         for level in sorted(failed.keys() | passed.keys(), reverse=True):
@@ -122,53 +150,38 @@ class ConditionSearch:
                 hits = size = 0
             hits += failed[level]
             size += failed[level] + passed[level]
-            if failed[level] and (level or not measure.feature.is_test):
+            if failed[level]:
                 options.append((bits_saved(hits, size, *totals), level, hits, size))
-        saved, level, hits, size = max(options, default=(0, 0, 0, 0))
+        saved, level, hits, size = max(options)
         if not saved:
-            return []
+            return None
         clauses = (*before, Clause(measure, int(level)))
         score = saved - sum(_cost(clause.measure) for clause in clauses)
-        return [Fit(Condition(clauses), hits, size, score)]
+        return Fit(Condition(clauses), hits, size, score)
 
-    def _column(self, measure: Measure) -> list[int | None]:
-        column = self._columns.setdefault(measure, [])
-        new_rows = self._rows[len(column) :]
-        if not new_rows:
-            return column
-        feature, subjects, is_pair = measure
-        if is_pair:
-            column += map(measure.of, new_rows)
-        elif len(subjects) > 1:
-            parts = [self._column(Measure(feature, (s,)))[len(column) :] for s in subjects]
-            for levels in zip(*parts, strict=True):
-                column.append(max((level for level in levels if level is not None), default=None))
-        else:
-            column += _measured_once_each(feature, [row.get(subjects[0]) for row in new_rows])
-        return column
-
-    def _measures(self, failing: Sequence[int], passing: Sequence[int]) -> list[Measure]:
-        failed = [self._rows[row] for row in spread(failing, FAILURES_SAMPLED)]
-        passed = [self._rows[row] for row in spread(passing, PASSES_SAMPLED)]
+    def _measures(self, sample: Rows) -> list[Measure]:
+        failed = list(map(self._values_in, sample.failing))
+        passed = list(map(self._values_in, sample.passing))
         examples = {subject: value for values in failed for subject, value in values.items()}
+        groups = list(_subjects_alike(examples))
         measures = [Measure(f, (s,)) for s in examples for f in common_features(s.sort)]
-        for group in _subjects_alike(examples):
+        for group in groups:
             features = [f for f in common_features("number") if f.is_test or not f.exact]
             measures += [Measure(feature, group) for feature in features]
         for pair in _comparable_pairs(examples):
             measures += [Measure(feature, pair, is_pair=True) for feature in PAIR_FEATURES]
         for measure in _promising_positions(examples, failed, passed):
+            feature, [subject], _ = measure
             measures.append(measure)
-            if measure.feature.is_test:
-                groups = (g for g in _subjects_alike(examples) if measure.subjects[0] in g)
-                measures += [Measure(measure.feature, group) for group in groups]
+            if feature.is_test:
+                measures += [Measure(feature, group) for group in groups if subject in group]
         return list(dict.fromkeys(measures))
 
 
-def _measured_once_each(feature: Feature, values: list[Value | None]) -> list[int | None]:
-    """Many cases share a value, such as a point from the generator's pool."""
-    levels = {value: feature.measure(value) for value in set(values) if value is not None}
-    return [None if value is None else levels[value] for value in values]
+def _promise(fit: Fit) -> float:
+    """A sample shows only a part of what a condition saves, so its cost counts only in part."""
+    [clause] = fit.condition.clauses
+    return fit.score + _cost(clause.measure) / 2
 
 
 def _subjects_alike(examples: dict[Subject, Value]) -> Iterator[tuple[Subject, ...]]:
