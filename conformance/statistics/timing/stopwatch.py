@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from statistics import median
 from typing import ClassVar, Literal, NamedTuple
 
+from curveproof.conformance.protocol.judging import judge_suite
 from curveproof.conformance.protocol.messages import (
     Message,
     Transport,
     batch_request,
     parse_results,
 )
-from curveproof.conformance.run.judging import judge_suite
 from curveproof.conformance.text import plain
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import CurveproofError
