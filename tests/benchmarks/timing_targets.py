@@ -1,4 +1,4 @@
-"""What `curveproof timing` finds, and how often it raises a false alarm. It needs `cc`.
+"""What `curveproof timing` finds, and how often it raises a false alarm.
 
 Run from the project's root, on an idle machine and on a busy one:
     .venv/bin/python tests/benchmarks/timing_targets.py planted --runs 3 --seconds 60
@@ -10,13 +10,10 @@ The first two must find a leak in every run, and the last in at most one of 100.
 
 import argparse
 import os
-import subprocess
 import sys
-import tempfile
 from collections import Counter
 from contextlib import ExitStack, closing
 from itertools import cycle, islice
-from pathlib import Path
 
 from curveproof.conformance.adapters.support.programs import prepare_adapter
 from curveproof.conformance.protocol.messages import handshake
@@ -34,48 +31,28 @@ SUITES = {
     ],
 }
 
-# Spends time only on keys of one class: those whose second word is zero.
-SPIN = """
-#include <string.h>
-unsigned long spin(const char *key, long steps) {
-    unsigned long word, x = 3;
-    memcpy(&word, key + 8, sizeof word);
-    for (long i = word ? 0 : steps; i > 0; i--) x = x * x + 1;
-    __asm__ volatile("lfence" : "+r"(x));
-    return x;
-}
-"""
-# libsodium's X25519, then a spin of 0.14% as long. With the branch into it, that is about 0.2%.
+# libsodium's real times, noise and all, made exactly 0.2% longer for the keys of one class.
 PLANTED = """
-import ctypes, statistics, sys, timeit
-from curveproof.conformance.adapters.support.sodium import Sodium
-from curveproof.conformance.stdio import Adapter
+from curveproof.conformance.adapters.libsodium import Sodium, adapter
+from curveproof.conformance.stdio import serve
 
-sodium, spin = Sodium(), ctypes.CDLL(sys.argv[1]).spin
-key, base, many = bytes(32), bytes([9] + [0] * 31), 50_000
+library = adapter(Sodium())
 
-def steps_in_a_call():
-    call = timeit.timeit(lambda: sodium.call("crypto_scalarmult", key, base), number=1)
-    return many * call / timeit.timeit(lambda: spin(key, ctypes.c_long(many)), number=1)
+def answer(request):
+    reply = library.answer(request)
+    for case, result in zip(request.get("cases", ()), reply.get("results", ())):
+        if case["private"][16:32] == "0" * 16:
+            result["ns"] = round(1.002 * result["ns"])
+    return reply
 
-steps = ctypes.c_long(round(0.0014 * statistics.median(steps_in_a_call() for _ in range(501))))
-
-def xdh(curve, private, public):
-    out = sodium.call("crypto_scalarmult", private, public)
-    spin(private, steps)
-    return out
-
-Adapter("planted", "", {"X25519": {"xdh": xdh}}, ()).serve()
+serve(answer)
 """
 
 
 def command_for(target, cleanup):
-    if target != "planted":
-        return prepare_adapter(target.removeprefix("python-"), cleanup).command
-    library = Path(cleanup.enter_context(tempfile.TemporaryDirectory())) / "spin.so"
-    compiler = ["cc", "-O1", "-shared", "-fPIC", "-x", "c", "-o", library, "-"]
-    subprocess.run(compiler, input=SPIN, text=True, check=True)
-    return [sys.executable, "-c", PLANTED, str(library)]
+    if target == "planted":
+        return [sys.executable, "-c", PLANTED]
+    return prepare_adapter(target.removeprefix("python-"), cleanup).command
 
 
 def main():

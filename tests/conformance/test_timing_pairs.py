@@ -64,6 +64,12 @@ def test_each_description_is_true_of_the_special_case_and_false_of_its_control()
         assert holds == [True, False], source.name
 
 
+def test_a_large_cofactor_leaves_out_only_the_chosen_points():
+    curve = max(all_curves(), key=lambda curve: curve.cofactor)
+    names = {p.source.name for p in pairs_of(curve, find_operation(curve, "mul"), 1) if p.source}
+    assert "low-weight" in names and "result-leading-zeros" not in names
+
+
 @pytest.mark.parametrize("name", ["ed-256-mers", "m-256-mers"])
 def test_the_shared_secret_has_its_zeros_on_other_models(name):
     curve = find_curve(name)

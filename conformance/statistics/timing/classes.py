@@ -11,6 +11,7 @@ from curveproof.vectors.operations import Operation
 from curveproof.vectors.search.algebra import divide, sqrt
 from curveproof.vectors.search.context import SearchContext, first
 from curveproof.vectors.search.probes import Kind
+from curveproof.vectors.search.quantities import reaches_subgroup
 
 
 @dataclass(frozen=True)
@@ -142,6 +143,8 @@ def _subgroup_point(ctx: SearchContext, coordinate: int) -> Point | None:
 
 def _search(ctx: SearchContext, coordinate: Callable[[int], int]) -> Point | None:
     """`coordinate` gives the value to try at each attempt."""
+    if not reaches_subgroup(ctx.curve):
+        return None
     points = (_subgroup_point(ctx, coordinate(attempt)) for attempt in count())
     return first(points, ctx.curve.cofactor.bit_length())
 
