@@ -8,10 +8,10 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from curveproof.conformance.adapters.support.programs import prepare_adapter
+from curveproof.conformance.protocol.judging import judge_suite
 from curveproof.conformance.protocol.messages import HELLO, Hello, batch_request
 from curveproof.conformance.protocol.reference import reference
 from curveproof.conformance.protocol.schema import protocol_schema
-from curveproof.conformance.run.judging import judge_suite
 from curveproof.conformance.transports.command import CommandTransport
 from curveproof.engine.catalogue import find_curve
 from curveproof.vectors.generation.suites import first_valid_case, select_suites
