@@ -9,7 +9,7 @@ from curveproof.conformance.protocol.judging import judge_suite
 from curveproof.conformance.report.forms.terminal import summarise
 from curveproof.conformance.report.model import DEFAULT_MIN_TESTED, Report
 from curveproof.conformance.run.cases import CaseSource
-from curveproof.conformance.run.plan import DEFAULT_EXPERIMENTS, Plan, Suite
+from curveproof.conformance.run.plan import DEFAULT_EXPERIMENTS, DEFAULT_SAMPLES, Plan, Suite
 from curveproof.conformance.run.runner import run_check
 from curveproof.conformance.stdio import Adapter, SkipError
 from curveproof.conformance.transports.inprocess import InProcessTransport
@@ -116,6 +116,7 @@ def check(
     policy: str = "default",
     min_tested: float = DEFAULT_MIN_TESTED,
     experiments: int = DEFAULT_EXPERIMENTS,
+    samples: int = DEFAULT_SAMPLES,
     undefined: Iterable[str] = (),
 ) -> Report:
     """A conformance run in this process. Returning False or raising a `rejections` rejects.
@@ -131,6 +132,7 @@ def check(
         policy=policy,
         min_tested=min_tested,
         experiments=experiments,
+        samples=samples,
         undefined={op: list(undefined)},
     )
     return run_check(transport, plan)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
 from curveproof.conformance.report.model import DEFAULT_MIN_TESTED, Report
-from curveproof.conformance.run.plan import DEFAULT_EXPERIMENTS, Plan
+from curveproof.conformance.run.plan import DEFAULT_EXPERIMENTS, DEFAULT_SAMPLES, Plan
 from curveproof.conformance.transports.http import check_headers
 
 Status = Literal["queued", "running", "done", "error", "cancelled"]
@@ -14,7 +14,9 @@ Name = Annotated[str, StringConstraints(max_length=256)]
 PolicyName = Annotated[str, StringConstraints(max_length=4096)]
 Flags = Annotated[list[Name], Field(max_length=128, fail_fast=True)]
 
-MAX_EXPERIMENTS = 100_000
+# These bound the work and memory of one run.
+MAX_EXPERIMENTS = 20_000
+MAX_SAMPLES = 20_000
 FRAMING_HEADERS = {"host", "content-length", "transfer-encoding", "connection", "upgrade"}
 
 
@@ -42,6 +44,12 @@ class Submission(BaseModel):
         le=MAX_EXPERIMENTS,
         description="How many extra cases diagnosis may ask. 0 turns its experiments off.",
     )
+    samples: int = Field(
+        default=DEFAULT_SAMPLES,
+        ge=0,
+        le=MAX_SAMPLES,
+        description="How many signatures or keys the statistics ask for in a suite. 0 for none.",
+    )
     undefined: dict[Name, Flags] = Field(
         default={},
         max_length=128,
@@ -63,6 +71,7 @@ class Submission(BaseModel):
             policy=self.policy,
             min_tested=self.min_tested,
             experiments=self.experiments,
+            samples=self.samples,
             undefined=self.undefined,
         )
 

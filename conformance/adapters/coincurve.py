@@ -39,6 +39,11 @@ def sign(_: str, private: bytes, digest: bytes, hash: str = "SHA-256", **message
     return bytes(serialize_compact(der_to_cdata(der)))
 
 
+def keygen(_: str) -> bytes:
+    key = PrivateKey()
+    return bytes(key.secret) + key.public_key.format(compressed=False)
+
+
 OPERATIONS: dict[str, Function] = {
     "decode": lambda _, p: PublicKey(p).format(compressed=False),
     "compress": lambda _, p: PublicKey(p).format(),
@@ -53,6 +58,8 @@ OPERATIONS: dict[str, Function] = {
     "ecdsa_verify_digest": verify,
     "ecdsa_sign": sign,
     "ecdsa_sign_digest": sign,
+    "ecdsa_sign_any": sign,
+    "keygen": keygen,
 }
 
 ADAPTER = Adapter("coincurve", version("coincurve"), {"secp256k1": OPERATIONS}, (ValueError,))

@@ -135,6 +135,15 @@ def ecdsa_sign_random(curve: str, private: bytes, msg: bytes, hash: str, **_: by
     return sign(curve, private, msg, ec.ECDSA(HASHES[hash]))
 
 
+def keygen(curve: str) -> Any:
+    if curve in RAW_KEYS:
+        raw = RAW_KEYS[curve][0].generate()
+        return raw.private_bytes_raw() + raw.public_key().public_bytes_raw()
+    key = ec.generate_private_key(CURVES[curve])
+    private = key.private_numbers().private_value.to_bytes((key.key_size + 7) // 8)
+    return private + key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+
+
 def xdh(curve: str, private: bytes, public: bytes) -> Any:
     return loaded_key(curve, private).exchange(public_key(curve, public))
 
@@ -163,14 +172,15 @@ OPERATIONS = by_name(
     ecdsa_sign,
     ecdsa_sign_digest,
     ecdsa_sign_random,
+    keygen,
 )
-EDDSA = by_name(eddsa_public, eddsa_sign, eddsa_verify)
+EDDSA = by_name(eddsa_public, eddsa_sign, eddsa_verify, keygen)
 
 ADAPTER = Adapter(
     "pyca/cryptography",
     cryptography.__version__,
     dict.fromkeys(CURVES, OPERATIONS)
-    | dict.fromkeys(("curve25519", "curve448"), by_name(xdh))
+    | dict.fromkeys(("curve25519", "curve448"), by_name(xdh, keygen))
     | dict.fromkeys(("edwards25519", "edwards448"), EDDSA),
     (ValueError, InvalidSignature, UnsupportedAlgorithm),
 )

@@ -116,6 +116,11 @@ def ecdsa_sign_random(curve: str, private: bytes, msg: bytes, hash: str, **_: by
     return loaded_key(curve, private).sign(msg, hashfunc=hasher(hash))
 
 
+def keygen(curve: str) -> Any:
+    key = SigningKey.generate(CURVES[curve])
+    return bytes(key.to_string()) + key.verifying_key.to_string("uncompressed")
+
+
 KEYS = by_name(
     compress,
     mul_double,
@@ -127,6 +132,7 @@ KEYS = by_name(
     ecdsa_sign,
     ecdsa_sign_digest,
     ecdsa_sign_random,
+    keygen,
 )
 EDDSA: dict[str, Function] = {
     "eddsa_public": lambda c, private: private_key(c, private).verifying_key.to_string(),

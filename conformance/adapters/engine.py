@@ -46,7 +46,8 @@ def algorithm_names() -> list[str]:
 def supports(name: str) -> dict[str, list[str]]:
     """By curve, the operations that use an algorithm of this name. With no name, all of them."""
     if not name:
-        return dict.fromkeys([*Model, *(curve.name for curve in all_curves())], operation_names())
+        ops = [op for op in operation_names() if op != "keygen"]  # the engine draws nothing
+        return dict.fromkeys([*Model, *(curve.name for curve in all_curves())], ops)
     offered = {}
     for curve in all_curves():
         routines = {algorithm.routine for algorithm in algorithms_named(name, curve)}
@@ -74,7 +75,7 @@ def answer(request: Message, name: str = "") -> Message:
         return {"name": title, "version": RELEASE, "supports": supports(name), "timing": True}
     curve = checked_curve(request["params"])
     # RFC 6979's nonce is as good as any.
-    op = find_operation(curve, request["op"].removesuffix("_random"))
+    op = find_operation(curve, request["op"].removesuffix("_random").removesuffix("_any"))
     cases = [read_inputs(op, case) for case in request["cases"]]
     algorithms = algorithms_named(name, curve)
     route = direct_route(curve, *algorithms, private_key=op.input_of(PRIVATE_KEY))

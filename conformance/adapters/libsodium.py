@@ -20,9 +20,11 @@ def adapter(sodium: Sodium) -> Adapter:
         "eddsa_public": lambda _, private: sodium.key_pair(private)[0],
         "eddsa_sign": lambda _, private, msg: sodium.sign(private, msg),
         "eddsa_verify": lambda _, public, msg, sig: sodium.verify(public, msg, sig),
+        "keygen": lambda _: sodium.new_signing_keys(),
     }
     montgomery: dict[str, Function] = {
         "xdh": lambda _, private, public: call("crypto_scalarmult", private, public),
+        "keygen": lambda _: sodium.new_exchange_keys(),
     }
     functions = {"edwards25519": edwards, "curve25519": montgomery}
     return Adapter("libsodium", sodium.version, functions, rejections=())

@@ -17,6 +17,12 @@ _TITLES: dict[Severity, dict[str, str]] = {
         "neutral-secret": "A neutral shared secret is accepted",
         "false-signature": "A false signature is accepted",
         "nonce-reuse": "A nonce is used twice",
+        "nonce-bias": "Nonces are biased",
+        "nonce-structure": "Nonces have a pattern inside them",
+        "nonce-relation": "A nonce follows from those before it",
+        "nonce-dependence": "A nonce follows too simply from the key or the digest",
+        "key-reuse": "A key is generated twice",
+        "key-relation": "A generated key follows from those before it",
     },
     # Wrong arithmetic, or failure, on inputs that an attacker can choose.
     "high": {
@@ -40,6 +46,9 @@ _TITLES: dict[Severity, dict[str, str]] = {
         "signature-range": "The range of r or s is not checked",
         "digest": "The digest is turned into a number wrongly",
         "message-length": "Messages of some lengths are mishandled",
+        "key-bias": "Generated keys are biased",
+        "key-structure": "Generated keys have a pattern inside them",
+        "key-mismatch": "A generated key pair does not match",
         "crash": "A crash",
         "hang": "No reply in time",
         "error": "An unexpected error",

@@ -22,6 +22,7 @@ from curveproof.conformance.diagnosis.experiments.repeating import (
 )
 from curveproof.conformance.diagnosis.explaining import Known, SuiteExplainer
 from curveproof.conformance.diagnosis.symptoms import spread
+from curveproof.conformance.diagnosis.wrong_outputs import explain_random_output
 from curveproof.conformance.protocol.answers import Answer, NoReply
 from curveproof.engine.curves import Curve
 from curveproof.vectors.formats.vector_file import Case
@@ -97,6 +98,12 @@ class Diagnosis:
             experiments = None
         if any(answer.failed for answer in evidence):
             findings |= self._explain(suite, evidence, experiments)
+        operation = find_operation(suite.curve, suite.op)
+        for answer in answers:
+            finding = findings.get(answer.case.id)
+            if finding and finding.cause == "unstable":
+                mistake = explain_random_output(suite.curve, operation, answer)
+                findings[answer.case.id] = mistake or finding
         return Diagnosed(answers, findings)
 
     def _repeat(

@@ -145,7 +145,7 @@ class SuiteExplainer:
         cause = findings[group[0].answer.case.id].cause
         question = self._question(group, _is_computed)
         test, trigger = None, None
-        if cause != "nonce-reuse" and self._evidence.cases_left:
+        if cause not in ("nonce-reuse", "key-reuse") and self._evidence.cases_left:
             before = len(self._evidence.observations)
             test = test_by_rebuilding(question, group, lambda case: _is_like(case, group))
             fresh = [each for each in self._evidence.observations[before:] if question.fails(each)]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from curveproof.conformance.diagnosis.causes import Finding
-from curveproof.conformance.diagnosis.computation import Computation, Step
+from curveproof.conformance.diagnosis.computation import Computation, Step, trace
 from curveproof.conformance.diagnosis.evidence import Evidence, Observation
 from curveproof.conformance.diagnosis.signatures import explain_signature
 from curveproof.conformance.diagnosis.wrong_arithmetic import explain_arithmetic
@@ -16,7 +16,7 @@ from curveproof.vectors.operations import Operation
 # Trying every mistake costs about a millisecond an output, so it stops after this many in vain.
 MAX_UNEXPLAINED_OUTPUTS = 100
 # A match with one of these is no coincidence, whatever the case.
-SELF_EVIDENT_CAUSES = ("unreduced-output", "leading-zero", "output-form")
+SELF_EVIDENT_CAUSES = ("unreduced-output", "leading-zero", "output-form", "key-mismatch")
 # A case with one of these flags has few possible results, so many mistakes give the same one.
 FEW_RESULTS_FLAGS = {"small-order", "infinity-input", "infinity-result", "zero-secret"}
 
@@ -25,6 +25,8 @@ def _mistakes_giving(
     curve: Curve, operation: Operation, answer: Answer, computation: Computation
 ) -> list[Finding]:
     """Every known mistake that gives exactly this wrong output, of the simplest kind that does."""
+    if answer.evident_cause:
+        return [Finding(answer.evident_cause, answer.fault, answer.repeats, "likely")]
     got = bytes.fromhex(str(answer.value))
     if isinstance(answer.case.out, str):
         right = bytes.fromhex(answer.case.out)
@@ -34,6 +36,15 @@ def _mistakes_giving(
             return found
     finding = explain_signature(curve, operation, answer, got, computation.inputs)
     return [finding] if finding else []
+
+
+def explain_random_output(curve: Curve, operation: Operation, answer: Answer) -> Finding | None:
+    """A mistake that shows only for some random values does not repeat, but is no less certain."""
+    if not (operation.random_value and isinstance(answer.value, str)):
+        return None
+    [computation] = trace(curve, operation, [answer.case])
+    found = _mistakes_giving(curve, operation, answer, computation)
+    return found[0]._replace(confidence="likely") if found else None
 
 
 def _is_telling(curve: Curve, answer: Answer, step: Step | None) -> bool:

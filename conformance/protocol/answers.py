@@ -38,6 +38,7 @@ class Answer:
     failed: bool = False
     fault: str = ""  # what the operation finds wrong with the value
     repeats: str | None = None  # the id of an earlier case, if the value reuses its nonce
+    evident_cause: str | None = None  # one that the value alone shows
 
     @property
     def outcome(self) -> Outcome:

@@ -26,7 +26,7 @@ def judge_suite(
     for answer, fault in zip(with_values, faults, strict=True):
         if fault:
             answer.failed = True
-            answer.fault, answer.repeats = fault
+            answer.fault, answer.repeats, answer.evident_cause = fault
     return answers
 
 

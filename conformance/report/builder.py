@@ -71,6 +71,7 @@ def _joined_suite(old: SuiteResult, new: SuiteResult) -> SuiteResult:
         choices=_sum(old.choices, new.choices),
         skips=_sum(old.skips, new.skips),
         skip_reasons=commonest_reasons(old.skip_reasons, new.skip_reasons),
+        sample=old.sample or new.sample,
         replays=new.replays | old.replays,
     )
     if old.coverage and new.coverage:

@@ -112,6 +112,18 @@ class Choice(BaseModel):
         return "accepts" if self.accepted else "rejects"
 
 
+class SampleResult(BaseModel):
+    """The statistics of one suite's nonces or keys."""
+
+    of: str  # "nonces" or "keys"
+    asked: int
+    used: int  # the right answers among them
+    power: str | None = None  # what so many can show; None if they were too few to be studied
+    weakness: str | None = None  # the id of its cause
+    shares_of_ones: list[float] | None = None  # in a failure: by bit, from `lowest_bit` up
+    lowest_bit: int = 0
+
+
 class SuiteResult(BaseModel):
     curve: str
     op: str
@@ -122,6 +134,7 @@ class SuiteResult(BaseModel):
     skips: dict[str, int] = {}  # by flag
     skip_reasons: dict[str, int] = {}  # by the adapter's own words
     coverage: Coverage | None = None  # release 1.0.0 did not record it
+    sample: SampleResult | None = None
     replays: dict[str, str] = {}  # by cause, a command that replays a case of this suite
     # Only in a shard that has part of the suite, so that `merge` can work out `choices` again.
     choices_by_flag_set: dict[str, Choice] | None = None
@@ -156,6 +169,7 @@ class Failure(Case):
     together_with: str | None = None  # a case without which this one does not fail
     stderr: str | None = None
     waiver: str | None = None  # its reason
+    sample: SampleResult | None = None  # if a whole sample fails, and not one case
     shrunk: "Failure | None" = None  # a simpler case, from an experiment, that fails likewise
 
     @model_validator(mode="after")
@@ -177,13 +191,18 @@ class Failure(Case):
 
     @property
     def expected(self) -> str:
+        if self.sample:
+            return f"{self.sample.of} that cannot be told from uniform ones"
         if self.result == "invalid":
             return "a rejection"
-        value = "true" if self.out is True else str(self.out or "a signature that verifies")
+        any_right_one = "a signature that verifies" if self.inputs else "a new key pair"
+        value = "true" if self.out is True else str(self.out or any_right_one)
         return f"{value} or a rejection" if self.result == "acceptable" else value
 
     @property
     def received(self) -> str:
+        if self.sample:
+            return f"{self.sample.used:,} {self.sample.of} that can"
         match self.got:
             case {"out": bool(out), **others} if not others:
                 return str(out).lower()
@@ -336,6 +355,7 @@ class Report(BaseModel):
                 if use.waived
             ],
             "Stale waivers, which matched no failure": self.stale_waivers,
+            "Nonces and keys": self._on_samples(),
             "Declared undefined, and so not sent": [
                 f"{'every operation' if op == '*' else op}: {', '.join(flags)}"
                 for op, flags in self.undefined.items()
@@ -347,6 +367,22 @@ class Report(BaseModel):
             "Warnings": self.warnings,
         }
         return {heading: _first_lines(lines) for heading, lines in sections.items() if lines}
+
+    def _on_samples(self) -> list[str]:
+        samples = {suite.name: suite.sample for suite in self.suites if suite.sample}
+        lines = [
+            f"{name}: could not tell, as only {sample.used:,} of {sample.asked:,} calls were"
+            " answered rightly."
+            for name, sample in samples.items()
+            if not sample.power
+        ]
+        if clean := [sample for sample in samples.values() if sample.power and not sample.weakness]:
+            smallest = min(clean, key=lambda sample: sample.used)
+            lines += [
+                f"No weakness was seen in {counted(len(clean), 'sample')}. {smallest.power}",
+                "A good generator with a guessable seed passes these tests.",
+            ]
+        return lines
 
     def to_json(self) -> bytes:
         text = self.model_dump_json(indent=1, exclude_none=True)

@@ -43,7 +43,9 @@ class SuiteInProgress:
     to_count: Sequence[Case]  # fewer than `chosen` where a shard asks more than its share
     controls: Sequence[Case]  # ordinary cases, which any working implementation can answer
     undefined_flags: frozenset[str] = frozenset()
-    results: list[Message | None] = field(default_factory=list)  # None: never asked
+    sample: Sequence[Case] = ()  # for the statistics of nonces or keys
+    # To the cases that were asked, and then to the sample. None is for one that was given up.
+    results: list[Message | None] = field(default_factory=list)
     any_answered: bool = False
     abandoned: bool = False
     seconds_lost: float = 0

@@ -21,7 +21,8 @@ from curveproof.conformance.protocol.messages import (
     parse_results,
 )
 from curveproof.conformance.run.cases import CaseSource
-from curveproof.conformance.run.plan import Plan
+from curveproof.conformance.run.plan import MAX_SAMPLES, Plan
+from curveproof.conformance.run.samples import sample_for
 from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.encodings.documents import BadDocumentError, parse_document
 from curveproof.vectors.release import RELEASE
@@ -34,6 +35,7 @@ class RecordedRun(BaseModel):
 
     release: str
     plan: Plan
+    samples: int = 0  # apart from the plan, since a file of release 1.0.0 has none
 
 
 class Request(BaseModel):
@@ -45,10 +47,10 @@ class Request(BaseModel):
 def request_lines(plan: Plan, batch_size: int) -> Iterator[str]:
     if not (suites := plan.suites()):
         raise CurveproofError("nothing to ask: no chosen curve has a chosen operation or case")
-    recorded = RecordedRun(release=RELEASE, plan=plan)
+    recorded = RecordedRun(release=RELEASE, plan=plan, samples=plan.samples)
     yield json.dumps(HELLO | recorded.model_dump(exclude_defaults=True))
     for suite, everything in zip(suites, CaseSource(plan).cases(suites), strict=True):
-        cases = plan.choose(everything)
+        cases = plan.choose(everything) + sample_for(plan, suite)
         for start in range(0, len(cases), batch_size):
             yield json.dumps(batch_request(*suite, cases[start : start + batch_size]))
 
@@ -100,7 +102,9 @@ class RecordedTransport:
                 f"{self._file} was made with the seed {recorded.seed!r}, not {seed!r}:"
                 " leave the seed out, or make the requests again"
             )
-        return recorded.narrowed(chosen.model_dump(exclude={"seed"}, exclude_defaults=True))
+        changes = chosen.model_dump(exclude={"seed"}, exclude_defaults=True)
+        changes["samples"] = min(changes.get("samples", MAX_SAMPLES), self._recorded.samples)
+        return recorded.narrowed(changes)
 
     def _parse(self, model: type[M], line: bytes) -> M:
         try:

@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from curveproof.conformance.protocol.messages import DEFAULT_TIMEOUT
 from curveproof.conformance.report.model import DEFAULT_MIN_TESTED
-from curveproof.conformance.run.plan import DEFAULT_EXPERIMENTS, Plan
+from curveproof.conformance.run.plan import DEFAULT_EXPERIMENTS, DEFAULT_SAMPLES, Plan
 from curveproof.conformance.run.waivers import Waiver
 from curveproof.engine.curves.custom import read_curve_file
 from curveproof.engine.errors import CurveproofError
@@ -96,6 +96,7 @@ class Options(BaseModel):
     write_baseline: Path | None = None
     min_tested: float = DEFAULT_MIN_TESTED
     experiments: int = Field(default=DEFAULT_EXPERIMENTS, ge=0)
+    samples: int = DEFAULT_SAMPLES
     undefined: dict[str, Names] = {}
     waiver: list[Waiver] = []
     timeout: Seconds = DEFAULT_TIMEOUT
@@ -109,7 +110,7 @@ class Options(BaseModel):
 
     def plan(self) -> Plan:
         as_given = {"curves", "ops", "cases", "seed", "shard"}
-        as_given |= {"min_tested", "experiments", "undefined"}
+        as_given |= {"min_tested", "experiments", "samples", "undefined"}
         return Plan(
             **self.model_dump(include=as_given),
             policy=parse_policy(self.policy, self.require).name,

@@ -20,8 +20,19 @@ from curveproof.vectors.generation.suites import select_suites
 from curveproof.vectors.judging.policies import Policy, parse_policy
 
 DEFAULT_EXPERIMENTS = 2000  # cases that diagnosis may ask in a run
+DEFAULT_SAMPLES = 4000  # signatures or keys in a suite, for their statistics
+MAX_SAMPLES = 200_000
 
-__all__ = ["DEFAULT_EXPERIMENTS", "Plan", "Suite", "check_min_tested", "id_matches", "suite_name"]
+__all__ = [
+    "DEFAULT_EXPERIMENTS",
+    "DEFAULT_SAMPLES",
+    "MAX_SAMPLES",
+    "Plan",
+    "Suite",
+    "check_min_tested",
+    "id_matches",
+    "suite_name",
+]
 
 
 def suite_name(suite: Suite) -> str:
@@ -57,6 +68,7 @@ class Plan(BaseModel):
     own_curve: dict[str, Any] | None = None  # the parameters of one that the catalogue lacks
     min_tested: float = DEFAULT_MIN_TESTED
     experiments: int = DEFAULT_EXPERIMENTS
+    samples: int = DEFAULT_SAMPLES
     undefined: dict[str, list[str]] = {}  # adds to what the adapter declares
 
     def rules(self) -> Policy:
@@ -69,6 +81,8 @@ class Plan(BaseModel):
         check_min_tested(self.min_tested)
         if self.experiments < 0:
             raise CurveproofError(f"experiments is a number of cases, not {self.experiments}")
+        if not 0 <= self.samples <= MAX_SAMPLES:
+            raise CurveproofError(f"samples is from 0 to {MAX_SAMPLES:,}, not {self.samples:,}")
         if problems := problems_in(self.undefined):
             raise CurveproofError(problems[0])
         suites = select_suites(self._chosen_curves(), self.ops)
@@ -125,6 +139,8 @@ class Plan(BaseModel):
         words += ["--seed", self.seed, "--policy", ",".join(names) or "default"]
         if requirements:
             words += ["--require", ",".join(requirements)]
+        if any("/sample/" in word for word in words):
+            words += ["--samples", str(self.samples)]
         return f"{shlex.join(words)} {target}"
 
     def settings(self) -> dict[str, Any]:

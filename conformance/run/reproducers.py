@@ -10,6 +10,7 @@ from curveproof.conformance.report.forms.bug_report import to_bug_report
 from curveproof.conformance.report.model import Cause, Failure, Report
 from curveproof.conformance.run.cases import CaseSource
 from curveproof.conformance.run.plan import Plan, Suite
+from curveproof.conformance.run.samples import sample_for
 from curveproof.conformance.saving import prepare_to_save, save
 from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.formats import c_header
@@ -69,6 +70,9 @@ def _only_suite(plan: Plan, failure: Failure) -> Suite:
 
 def _cases_to_send(plan: Plan, suite: Suite, failure: Failure) -> list[CaseInSuite]:
     """The failing case, after any without which it does not fail."""
+    if failure.sample:
+        sampling = plan.model_copy(update={"cases": [], "samples": failure.sample.asked})
+        return [CaseInSuite(suite, case) for case in sample_for(sampling, suite)]
     failing = CaseInSuite(
         suite, Case(**{name: getattr(failure, name) for name in Case.model_fields})
     )

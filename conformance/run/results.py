@@ -18,6 +18,7 @@ from curveproof.conformance.report.choices import choices_by_flag, choices_by_fl
 from curveproof.conformance.report.model import Counts, Coverage, Failure, SuiteResult
 from curveproof.conformance.run.asking import SuiteInProgress
 from curveproof.conformance.run.plan import Plan, id_matches
+from curveproof.conformance.run.samples import judge_sample, names_sample
 from curveproof.conformance.text import describe_error, plain, shorten
 from curveproof.vectors.formats.vector_file import Case
 
@@ -60,6 +61,11 @@ class SuiteAnswers:
         self._plan = plan
         self._answers: Sequence[Answer]
         self._answers = judge_suite(suite.curve, suite.op, suite.to_ask, suite.results)
+        self._sample = None
+        if suite.sample:
+            results = suite.results[len(suite.to_ask) :]
+            self._sample = judge_sample((suite.curve, suite.op), plan.seed, suite.sample, results)
+            self._answers = [*self._answers, *self._sample.failed_calls]
         self._warnings: list[str] = []
         failed = (answer for answer in self._answers if answer.failed)
         if all(is_excused(self._failure(answer, unexplained(answer))) for answer in failed):
@@ -67,8 +73,9 @@ class SuiteAnswers:
         self._failures = self._explained_failures(diagnosis, implementation)
 
     def among(self, cases: Sequence[Case]) -> JudgedSuite:
-        """The outcome of these cases."""
+        """The outcome of these cases, and of the suite's sample."""
         suite = self._suite
+        cases = [*cases, *self._failed_calls()]
         ids = {case.id for case in cases}
         answers = [answer for answer in self._answers if answer.case.id in ids]
         failures = [failure for failure in self._failures if failure.id in ids]
@@ -90,21 +97,35 @@ class SuiteAnswers:
             skip_reasons=commonest_reasons(Counter(map(_skip_reason, skipped))),
             coverage=_coverage(answers, undefined, suite.all_cases),
         )
+        if sample := self._sample:
+            result.sample = sample.result
+            if sample.weakness:
+                failures.append(sample.weakness)
+                result.counts.failed += 1
+            elif sample.result.power and not cases:
+                result.counts.passed += 1  # a replay of the sample alone has tested something
         not_asked = [case for case in suite.all_cases if case.id not in ids]
         return JudgedSuite(result, failures, passed, suite.all_cases, not_asked, self._warnings)
 
     def any_answered(self, pattern: str) -> bool:
         """Whether a case that `pattern` matches got a result other than a skip."""
+        is_sampled = self._sample and self._sample.result.power
+        if is_sampled and names_sample(pattern, (self._suite.curve, self._suite.op)):
+            return True
         return any(
             answer.action != "skipped" and id_matches(answer.case.id, pattern)
             for answer in self._answers
         )
+
+    def _failed_calls(self) -> list[Case]:
+        return [answer.case for answer in self._sample.failed_calls] if self._sample else []
 
     def _explained_failures(
         self, diagnosis: Diagnosis, implementation: LiveImplementation | None
     ) -> list[Failure]:
         suite, rules = self._suite, self._plan.rules()
         defined = [case for case in suite.all_cases if not suite.is_undefined(case)]
+        defined += self._failed_calls()
         answered = AnsweredSuite(
             suite.curve,
             suite.op,

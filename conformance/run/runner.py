@@ -19,6 +19,7 @@ from curveproof.conformance.run.cases import CaseSource, in_order
 from curveproof.conformance.run.expectations import Expectations, SuiteReporter
 from curveproof.conformance.run.plan import Plan, Suite, suite_name
 from curveproof.conformance.run.results import SuiteAnswers
+from curveproof.conformance.run.samples import sample_for
 from curveproof.conformance.run.shards import parse_shard
 from curveproof.conformance.run.undefined import combine, problems_in
 from curveproof.conformance.text import counted, plain
@@ -96,7 +97,7 @@ class Run:
             for suite, results in replies:
                 self._unreported = suite
                 suite.results += results
-                if len(suite.results) == len(suite.to_ask):
+                if len(suite.results) == len(suite.to_ask) + len(suite.sample):
                     self._report_suite(experiment=self._can_experiment)
                     self._show_progress()
         self._suites_done = len(self._suites)
@@ -107,7 +108,9 @@ class Run:
         deadline = monotonic() + seconds
         self.execute()
         while monotonic() < deadline and self.report().verdict == "pass":
-            self._reporter.plan = self._reporter.plan.model_copy(update={"seed": token_hex(8)})
+            # A sample in every round would add up to a false alarm in the end.
+            changes = {"seed": token_hex(8), "samples": 0}
+            self._reporter.plan = self._reporter.plan.model_copy(update=changes)
             self._builder.heading.seeds += 1
             self.execute(deadline, keep=False)
 
@@ -129,12 +132,12 @@ class Run:
         with closing(source):
             for (curve, op), all_cases in zip(self._suites, source, strict=True):
                 suite = self._start_suite((curve, op), all_cases)
-                if not suite.to_count:
+                if not (suite.to_count or suite.sample):
                     self._suites_done += 1
+                elif find_operation(curve, op).compares_cases:
+                    yield suite, [*suite.to_ask, *suite.sample]  # one job asks them all, in order
                 elif not suite.to_ask:
                     yield suite, []  # so that its undefined cases are counted
-                elif find_operation(curve, op).compares_cases:
-                    yield suite, suite.to_ask  # so that one job asks them all, in order
                 else:
                     for start in range(0, len(suite.to_ask), MAX_BATCH):
                         yield suite, suite.to_ask[start : start + MAX_BATCH]
@@ -153,7 +156,10 @@ class Run:
         ordinary = (case for case in all_cases if target_of(case) is Target.NOTHING)
         controls = [case for case in ordinary if undefined.isdisjoint(case.flags)][:CONTROLS]
         needed = chosen if needs_all else share
-        return SuiteInProgress(*suite, all_cases, needed, share, controls, undefined)
+        has_sample = self._shard.number == 1 or not self._splits_suites
+        sample = sample_for(self._reporter.plan, suite) if has_sample else []
+        sample = [case for case in sample if undefined.isdisjoint(case.flags)]
+        return SuiteInProgress(*suite, all_cases, needed, share, controls, undefined, sample)
 
     @contextmanager
     def _idle_session(self) -> Iterator[AdapterSession]:

@@ -15,6 +15,7 @@ from curveproof.service.cli._checking import (
     Junit,
     Markdown,
     MinTested,
+    Samples,
 )
 from curveproof.service.cli._errors import COULD_NOT_BE_DONE, show_error
 from curveproof.service.cli._progress import showing_progress
@@ -43,6 +44,7 @@ def check(
     experiments: Annotated[
         int | None, Option(help="Extra cases for diagnosis; 2000 by default.")
     ] = None,
+    samples: Samples = None,
     timeout: Annotated[str | None, Option(help="Seconds for one reply; 30 by default.")] = None,
     jobs: Annotated[int | None, Option(help="Copies of the implementation to run.")] = None,
     shard: Annotated[str | None, Option(metavar="I/N", help="Run part I of N.")] = None,
@@ -86,6 +88,7 @@ def check(
         write_baseline=write_baseline,
         min_tested=min_tested,
         experiments=experiments,
+        samples=samples,
         timeout=timeout,
         jobs=jobs,
         soak=soak,

@@ -7,7 +7,7 @@ import typer
 
 from curveproof.engine.errors import CurveproofError
 from curveproof.service.cli import Curves, Ops, Seed, command
-from curveproof.service.cli._checking import Cases
+from curveproof.service.cli._checking import Cases, Samples
 
 
 @command("curveproof requests --curve P-256 --op ecdh -o requests.jsonl")
@@ -16,6 +16,7 @@ def requests(
     ops: Ops = None,
     cases: Cases = None,
     seed: Seed = "0",
+    samples: Samples = None,
     batch: Annotated[
         int, typer.Option(min=1, max=256, help="The most cases in one request.")
     ] = 256,
@@ -31,6 +32,8 @@ def requests(
     if not (curves or cases):
         raise CurveproofError("give the device's curves with --curve")
     plan = Plan(curves=curves or [], ops=ops or [], cases=cases or [], seed=seed)
+    if samples is not None:
+        plan.samples = samples
     lines = request_lines(plan, batch)
     if output:
         save(output, "".join(f"{line}\n" for line in lines).encode())

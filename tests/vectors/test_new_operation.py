@@ -174,7 +174,7 @@ def hash_that_fails_on_a_short_square(curve, k):
         ("toy_invert", inverse_that_stops_at_a_zero_word, "scalar-words", "p has a 32-bit word"),
         ("ecdsa_toy_der", logarithm_without_comparison, "false-signature", "not enforced"),
         ("ecdsa_sign_toy", y_of_next_multiple, "output-form", "y alone"),
-        ("toy_hash", hash_that_fails_on_a_short_square, "leading-zero", "where t starts with"),
+        ("toy_hash", hash_that_fails_on_a_short_square, "leading-zero", "when t starts with"),
         ("toy_hash", lambda curve, k: square_and_hash(curve, k[:255]), "message-length", "more"),
         ("toy_constant", lambda: constant()[::-1], "byte-order", "reverse order"),
     ],

@@ -448,6 +448,11 @@ class Judge(Encodings):
         self.digest_number(digest)
         self.private_key(private)
 
+    op_ecdsa_sign_any = op_ecdsa_sign_random
+
+    def op_keygen(self):
+        """It has no inputs to flag, and no one right output."""
+
     # EdDSA, by RFC 8032 §5.1 and §5.2
 
     def eddsa_hash(self, data):

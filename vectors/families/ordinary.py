@@ -12,3 +12,9 @@ from curveproof.vectors.search.targets import Target
 def random(ctx: SearchContext) -> Iterator[Probe]:
     for draw in range(24):
         yield Probe(f"draw-{draw}", "The inputs are random.")
+
+
+@family(Kind.NO_INPUTS, target=Target.NOTHING)
+def call(ctx: SearchContext) -> Iterator[Probe]:
+    for draw in range(24):
+        yield Probe(f"draw-{draw}", "The call has no inputs.")

@@ -41,6 +41,7 @@ class Fault(NamedTuple):
 
     sentence: str
     repeats: str | None = None  # the id of an earlier case, if this output reuses its nonce
+    cause: str | None = None  # the id of one in the catalogue, if the output alone shows it
 
 
 # A case that is not `invalid`, and the output that an implementation gave, in lower-case hex.
@@ -52,6 +53,19 @@ Multiplier = Callable[[Curve, int], int]
 
 # An input of one of these types is always a secret.
 KEY_TYPES = (PRIVATE_KEY, XDH_KEY, EDDSA_KEY)
+
+
+# In a smaller group than this, honest random values do repeat.
+MIN_BITS_FOR_UNIQUE_VALUES = 64
+
+
+class RandomValue(NamedTuple):
+    """A secret number that an implementation chooses, and that should be uniform below `limit`."""
+
+    name: str  # "nonce" or "key"
+    read: Callable[[Curve, Inputs, bytes], int]  # from a call's inputs and its right output
+    limit: Callable[[Curve], int] = lambda curve: curve.order
+    lowest_bit: Callable[[Curve], int] = lambda curve: 0  # the bits below it are not read
 
 
 class HiddenSecret(NamedTuple):
@@ -96,6 +110,7 @@ class Operation:
     multiplier: Multiplier = as_given
     secrets: tuple[str, ...] = ()  # the inputs, besides private keys, that time must not reveal
     hidden_secret: HiddenSecret | None = None
+    random_value: RandomValue | None = None  # `check` takes a sample of it
 
     def __post_init__(self) -> None:
         """Refuses a faulty declaration at import, and not in the middle of someone's run."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from curveproof.engine.curves import Curve
@@ -24,12 +25,14 @@ from curveproof.vectors.judging.requests import (
 )
 from curveproof.vectors.operations import curve_sets
 from curveproof.vectors.operations.declaration import (
+    MIN_BITS_FOR_UNIQUE_VALUES,
     WRONG_OUTPUT,
     Fault,
     GivenOutput,
     HiddenSecret,
     InputBuilder,
     Operation,
+    RandomValue,
 )
 from curveproof.vectors.operations.ecdsa_verify import HASHED_MESSAGE
 from curveproof.vectors.operations.ecdsa_verify import judge_digest as verify
@@ -39,8 +42,6 @@ from curveproof.vectors.search.probes import Kind, Probe
 
 # Only in a group of a few elements can every nonce fail.
 MAX_NONCES = 1000
-# In a smaller group than this, honest nonces do repeat.
-MIN_BITS_FOR_UNIQUE_NONCES = 64
 
 
 def judge_digest(judgement: Judgement, private: bytes, digest: bytes, hash: bytes) -> Steps[bytes]:
@@ -105,7 +106,22 @@ def _judge_signed_by(
     return (yield from verify(judgement, key, digest, sig))
 
 
-def review_random(curve: Curve, outputs: Sequence[GivenOutput]) -> list[Fault | None]:
+def _is_same_signing(curve: Curve, first: Inputs, second: Inputs) -> bool:
+    """Whether the keys are the same modulo n, and so are the digests' numbers."""
+
+    def digest(signing: Inputs) -> int:
+        return leftmost_bits(curve, signing["digest"]) % curve.order
+
+    def keys(signing: Inputs) -> set[int]:
+        d = PRIVATE_KEY.read(signing["private"])
+        return {d % curve.order, (top_bit_masked(curve, d) or d) % curve.order}
+
+    return digest(first) == digest(second) and not keys(first).isdisjoint(keys(second))
+
+
+def review_random(
+    curve: Curve, outputs: Sequence[GivenOutput], may_be_deterministic: bool = False
+) -> list[Fault | None]:
     """Each signature must verify, and no two may have the same r."""
     signatures = [
         {
@@ -116,17 +132,19 @@ def review_random(curve: Curve, outputs: Sequence[GivenOutput]) -> list[Fault | 
         for case, got in outputs
     ]
     verified = judge_all(curve, _judge_signed_by, signatures)
-    nonces_must_differ = curve.order.bit_length() >= MIN_BITS_FOR_UNIQUE_NONCES
+    nonces_must_differ = curve.order.bit_length() >= MIN_BITS_FOR_UNIQUE_VALUES
 
     faults: list[Fault | None] = []
-    first_with_r: dict[bytes, str] = {}
+    first_with_r: dict[bytes, tuple[str, Inputs]] = {}
     for (case, _), signature, judgement in zip(outputs, signatures, verified, strict=True):
         if not judgement.out:
             faults.append(Fault("The signature does not verify."))
             continue
         r = signature["sig"][: curve.scalar_size]
-        earlier = first_with_r.setdefault(r, case.id)
-        if earlier != case.id and nonces_must_differ:
+        earlier, earlier_signature = first_with_r.setdefault(r, (case.id, signature))
+        if earlier == case.id or not nonces_must_differ:
+            faults.append(None)
+        elif not (may_be_deterministic and _is_same_signing(curve, signature, earlier_signature)):
             faults.append(Fault(f"r repeats that of {earlier}: a nonce was reused.", earlier))
         else:
             faults.append(None)
@@ -143,20 +161,20 @@ def derive_nonces(curve: Curve, calls: Sequence[tuple[Inputs, bytes]]) -> list[i
     return nonces
 
 
-def recover_nonces(curve: Curve, calls: Sequence[tuple[Inputs, bytes]]) -> list[int]:
-    """Solves s = (e + r·d) / k for each call's k.
-
-    A signer that makes s low leaves k and n - k open. If no s is high, this gives the lesser.
-    """
+def recover_nonce(curve: Curve, inputs: Inputs, signature: bytes) -> int:
+    """Solves s = (e + r·d) / k for k. If the signer made s low, this may be n - k."""
     n, size = curve.order, curve.scalar_size
-    nonces = []
-    some_s_is_high = False
-    for inputs, signature in calls:
-        d = PRIVATE_KEY.read(inputs["private"])
-        e = leftmost_bits(curve, inputs["digest"])
-        r, s = int.from_bytes(signature[:size]), int.from_bytes(signature[size:])
-        nonces.append(inverse(s, n) * (e + r * d) % n)
-        some_s_is_high |= 2 * s > n
+    d = PRIVATE_KEY.read(inputs["private"])
+    e = leftmost_bits(curve, inputs["digest"])
+    r, s = int.from_bytes(signature[:size]), int.from_bytes(signature[size:])
+    return inverse(s, n) * (e + r * d) % n
+
+
+def recover_nonces(curve: Curve, calls: Sequence[tuple[Inputs, bytes]]) -> list[int]:
+    """Each call's k. If no s is high, k and n - k are both possible, and this gives the lesser."""
+    n, size = curve.order, curve.scalar_size
+    nonces = [recover_nonce(curve, inputs, signature) for inputs, signature in calls]
+    some_s_is_high = any(2 * int.from_bytes(signature[size:]) > n for _, signature in calls)
     return nonces if some_s_is_high else [min(k, n - k) for k in nonces]
 
 
@@ -214,5 +232,22 @@ OPERATIONS = [
         review=review_random,
         hidden_secret=HiddenSecret("nonce", recover_nonces),
         compares_cases=True,
+        random_value=RandomValue("nonce", recover_nonce),
+    ),
+    Operation(
+        name="ecdsa_sign_any",
+        summary=(
+            "Any signature that verifies (SEC 1 §4.1.3), from a signer that may be deterministic:"
+            " r may repeat only where the key and the digest's number modulo n both do."
+        ),
+        curves=curve_sets.PRIME_WEIERSTRASS,
+        inputs={"private": PRIVATE_KEY, **HASHED_MESSAGE},
+        output=RAW_SIGNATURE,
+        judge=judge_random,
+        builders=_builders(needs_message=True, deterministic=False),
+        review=partial(review_random, may_be_deterministic=True),
+        hidden_secret=HiddenSecret("nonce", recover_nonces),
+        compares_cases=True,
+        random_value=RandomValue("nonce", recover_nonce),
     ),
 ]

@@ -17,6 +17,7 @@ class Kind(Enum):
     """
 
     RANDOM = auto()  # nothing is special
+    NO_INPUTS = auto()  # for an operation that takes none
     SCALAR = auto()  # k
     POINT = auto()  # p, on the curve
     PRODUCT = auto()  # k and p together

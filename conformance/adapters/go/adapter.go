@@ -5,6 +5,7 @@ import (
 	"crypto/ecdsa"
 	"crypto/ed25519"
 	"crypto/elliptic"
+	"crypto/rand"
 	"math/big"
 	"runtime"
 )
@@ -50,7 +51,35 @@ func verify(curve string, c Inputs) any {
 	return ecdsa.Verify(publicKey(curve, c), c.Bytes("digest"), r, s)
 }
 
+func sign(curve string, c Inputs) any {
+	key := &ecdsa.PrivateKey{D: new(big.Int).SetBytes(c.Bytes("private"))}
+	key.Curve = curves[curve]
+	if key.D.Sign() == 0 || key.D.Cmp(key.Params().N) >= 0 {
+		return Skip("a key is a plain struct, so only the adapter would judge its range")
+	}
+	key.X, key.Y = key.ScalarBaseMult(c.Bytes("private"))
+	r, s, err := ecdsa.Sign(rand.Reader, key, c.Bytes("digest"))
+	if err != nil {
+		panic(err)
+	}
+	return append(padded(curve, r), padded(curve, s)...)
+}
+
+func keygen(curve string, _ Inputs) any {
+	key, err := ecdsa.GenerateKey(curves[curve], rand.Reader)
+	if err != nil {
+		panic(err)
+	}
+	return append(padded(curve, key.D), elliptic.Marshal(key.Curve, key.X, key.Y)...)
+}
+
+func padded(curve string, number *big.Int) []byte {
+	return number.FillBytes(make([]byte, (curves[curve].Params().BitSize+7)/8))
+}
+
 var nist = map[string]Operation{
+	"ecdsa_sign_any": sign,
+	"keygen":         keygen,
 	"decode": group(func(_ elliptic.Curve, read reader, _ Inputs) (x, y *big.Int) { return read("p") }),
 	"double": group(func(e elliptic.Curve, read reader, _ Inputs) (x, y *big.Int) { return e.Double(read("p")) }),
 	"add": group(func(e elliptic.Curve, read reader, _ Inputs) (x, y *big.Int) {

@@ -45,7 +45,22 @@ function party(curve, scalar) {
   return ecdh;
 }
 
+function keygen(c, curve) {
+  const type = isSec1(curve) ? "ec" : curve.name.replace("curve", "x").replace("edwards", "ed");
+  const pair = crypto.generateKeyPairSync(type, { namedCurve: nameOf(curve) });
+  if (!isSec1(curve)) {
+    const { d, x } = pair.privateKey.export({ format: "jwk" });
+    return Buffer.concat([Buffer.from(d, "base64url"), Buffer.from(x, "base64url")]);
+  }
+  // JWK lacks the Brainpool curves. In RFC 5915's form, the key follows the version, 1.
+  const key = pair.privateKey.export({ format: "der", type: "sec1" });
+  const start = key.indexOf(Buffer.from([0x02, 1, 1, 0x04])) + 5;
+  const size = key[start - 1];
+  return Buffer.concat([key.subarray(start, start + size), key.subarray(-(1 + 2 * size))]);
+}
+
 const sec1 = {
+  keygen,
   decode: convert("uncompressed"),
   compress: convert("compressed"),
   mul_base: (c, curve) => party(curve, c.k).getPublicKey(),
@@ -57,6 +72,7 @@ const sec1 = {
     crypto.sign(c.hash, c.msg, { key: loaded(privateKey(curve, c.private)), dsaEncoding: "ieee-p1363" }),
 };
 const eddsa = {
+  keygen,
   eddsa_public: (c, curve) => Buffer.from(privateKey(curve, c.private).export({ format: "jwk" }).x, "base64url"),
   eddsa_sign: (c, curve) => crypto.sign(null, c.msg, loaded(privateKey(curve, c.private))),
   eddsa_verify: (c, curve) => crypto.verify(null, c.msg, publicKey(curve, c.public), c.sig),
@@ -66,7 +82,7 @@ const xdh = (c, curve) => derive(curve, c.private, publicKey(curve, c.public));
 const curves = ["P-224", "P-256", "P-384", "P-521", "secp256k1", "brainpoolP256r1", "brainpoolP384r1"];
 const supports = {
   ...Object.fromEntries(curves.map((name) => [name, Object.keys(sec1)])),
-  ...{ X25519: ["xdh"], X448: ["xdh"], Ed25519: Object.keys(eddsa), Ed448: Object.keys(eddsa) },
+  ...{ X25519: ["xdh", "keygen"], X448: ["xdh", "keygen"], Ed25519: Object.keys(eddsa), Ed448: Object.keys(eddsa) },
 };
 const isRejection = (error) => /^ERR_(OSSL|CRYPTO)/.test(error.code) || error.constructor === Error;
 await serve({ name: "Node crypto", version: process.version, supports }, { ...sec1, ...eddsa, xdh }, isRejection);

@@ -66,6 +66,19 @@ class Sodium:
         self._status("crypto_sign_seed_keypair", public, secret, *fixed_size(seed))
         return public.raw, secret.raw
 
+    def new_signing_keys(self) -> bytes:
+        """The seed, then the public key."""
+        public = ctypes.create_string_buffer(32)
+        secret = ctypes.create_string_buffer(64)
+        self._status("crypto_sign_keypair", public, secret)
+        return secret.raw[:32] + public.raw
+
+    def new_exchange_keys(self) -> bytes:
+        public = ctypes.create_string_buffer(32)
+        secret = ctypes.create_string_buffer(32)
+        self._status("crypto_box_keypair", public, secret)
+        return secret.raw + public.raw
+
     def sign(self, private: bytes, msg: bytes) -> bytes | bool:
         _, secret = self.key_pair(private)
         signed = ctypes.create_string_buffer(64 + len(msg))  # the signature, then the message

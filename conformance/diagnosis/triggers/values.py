@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from curveproof.conformance.diagnosis.computation import Computation
 from curveproof.engine.curves import AFFINE, Curve, Model, Point
-from curveproof.vectors.encodings.values import Digest, Integer, PointType, ValueType
+from curveproof.vectors.encodings.values import MESSAGE, Digest, Integer, PointType, ValueType
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.operations import Operation
 
@@ -46,6 +46,10 @@ def _role(name: str, value_type: ValueType, part: str) -> str:
         return f"point-{part}"
     if isinstance(value_type, Integer):
         return "scalar"
+    if value_type is MESSAGE:
+        return "msg"
+    if isinstance(value_type, Digest):
+        return "digest"
     return (part or name).lower().replace("'s ", "-").replace("_", "-")
 
 
