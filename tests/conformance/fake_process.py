@@ -1,4 +1,4 @@
-"""pyca/cryptography with a fault around it, as a process that can crash and be restarted."""
+"""A sound library with a fault around it, as a process that can crash and be restarted."""
 
 import json
 from functools import cache
@@ -12,9 +12,13 @@ class AbortError(Exception):
     """Ends the process. Its text goes to stderr."""
 
 
+def pyca(request):
+    return ADAPTER.answer(request)
+
+
 @cache
-def _right_result(curve, op, inputs):
-    return ADAPTER.answer({"op": op, "curve": curve, "cases": [dict(inputs)]})["results"][0]
+def _right_result(library, curve, op, inputs):
+    return library({"op": op, "curve": curve, "cases": [dict(inputs)]})["results"][0]
 
 
 class FakeProcess:
@@ -26,11 +30,12 @@ class FakeProcess:
     target = "-- fake"
     takes_new_cases = True
 
-    def __init__(self, fault, can_restart=True, **hello):
+    def __init__(self, fault, can_restart=True, library=pyca, **hello):
         self.can_restart = can_restart
         self.asked = []
         self._fault = fault
-        self._hello = ADAPTER.answer({"op": "hello"}) | hello
+        self._library = library
+        self._hello = library({"op": "hello"}) | hello
         self._memory = {}
         self._stderr = ""
 
@@ -46,7 +51,8 @@ class FakeProcess:
         return json.dumps({"results": results}).encode()
 
     def _result(self, request, inputs):
-        right = _right_result(request["curve"], request["op"], tuple(inputs.items()))
+        suite = request["curve"], request["op"]
+        right = _right_result(self._library, *suite, tuple(inputs.items()))
         return self._fault(inputs, right, self._memory) or right
 
     def reset(self):

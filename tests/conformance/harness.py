@@ -19,6 +19,11 @@ from tests.support import curveproof
 RANDOM = "curve25519/xdh/random/*"
 
 
+def quick_plan(**plan):
+    """Experiments and samples take seconds, and have tests of their own."""
+    return Plan(**{"experiments": 0, "samples": 0} | plan)
+
+
 @cache
 def cases(pattern="*"):
     plan = Plan(curves=["X25519"], ops=["xdh"], cases=[pattern])
@@ -37,13 +42,13 @@ def command(how="", aimed=False):
 
 def run_command(how, aimed=False, timeout=30, **plan):
     with closing(CommandTransport(command(how, aimed), timeout)) as transport:
-        return run_check(transport, Plan(**plan))
+        return run_check(transport, quick_plan(**plan))
 
 
 def run_function(how="", aimed=False, expected=None, **plan):
     key = victim().inputs["private"] if aimed else None
     run = Run(
-        [InProcessTransport(partial(unruly.answer, how=how, key=key))], Plan(**plan), expected
+        [InProcessTransport(partial(unruly.answer, how=how, key=key))], quick_plan(**plan), expected
     )
     run.execute()
     return run.report()
@@ -55,10 +60,12 @@ def knowing(report):
 
 
 def check(folder, *arguments):
-    """The command's result, and its JSON report if it wrote one."""
+    """The command's result, and its JSON report if it wrote one. `arguments` override these."""
     file = folder / "report.json"
     file.unlink(missing_ok=True)
-    result = curveproof("check", "--json", file, *arguments, cwd=folder)
+    result = curveproof(
+        "check", "--experiments=0", "--samples=0", "--json", file, *arguments, cwd=folder
+    )
     return result, json.loads(file.read_bytes()) if file.exists() else None
 
 

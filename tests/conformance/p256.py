@@ -6,6 +6,7 @@ from curveproof.conformance.adapters.cryptography import ADAPTER
 from curveproof.conformance.run.cases import CaseSource
 from curveproof.conformance.run.runner import Plan, Run
 from curveproof.conformance.transports.inprocess import InProcessTransport
+from tests.conformance.harness import quick_plan
 
 ECDH = ["ecdh"]
 VERIFY = ["ecdsa_verify_digest"]
@@ -43,7 +44,7 @@ def transport(replace, supported, seed="0"):
 
 
 def run(replace, supported, expected=None, **plan):
-    plan = Plan(**plan)
+    plan = quick_plan(**plan)
     started = Run([transport(replace, supported, plan.seed)], plan, expected)
     started.execute()
     return started.report()

@@ -5,12 +5,12 @@ from contextlib import closing
 
 import pytest
 
-from curveproof.conformance.run.runner import Plan, run_check
+from curveproof.conformance.run.runner import run_check
 from curveproof.conformance.transports.http import HttpTransport
 from curveproof.conformance.transports.masking import Masker
 from curveproof.engine.errors import CurveproofError
 from tests.conformance import unruly
-from tests.conformance.harness import RANDOM, cases, endpoint, victim
+from tests.conformance.harness import RANDOM, cases, endpoint, quick_plan, victim
 
 SECRET = "Zq8xWv3kJp5mRt7y"
 
@@ -19,7 +19,7 @@ def run_against(respond, value, suffix=""):
     with endpoint(respond) as url:
         transport = HttpTransport(url + suffix, headers={"X-Key": value})
         with closing(transport):
-            return run_check(transport, Plan(cases=[RANDOM]))
+            return run_check(transport, quick_plan(cases=[RANDOM]))
 
 
 @pytest.mark.parametrize("key", ["error", "skip", "reject", "out"])

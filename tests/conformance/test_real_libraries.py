@@ -41,7 +41,7 @@ def test_a_library_fails_nothing_but_its_known_faults(tmp_path, library):
     known = ["--baseline", baseline] if baseline.exists() else []
     curves = [f"--curve={curve}" for curve in library.supported(CURVES)]
     options = ["--adapter", library.adapter, "--policy", library.policy, *known, *curves]
-    result, report = check(tmp_path, *options)
+    result, report = check(tmp_path, "--samples=200", *options)
     assert result.returncode == 0, result.stdout + result.stderr
     assert report["counts"]["passed"] > 10 * report["counts"]["known"]
     assert bool(report["counts"]["known"]) == bool(known)

@@ -12,7 +12,12 @@ from curveproof.conformance.diagnosis.triggers.confirming import (
     test_by_rebuilding,
     test_condition,
 )
-from curveproof.conformance.diagnosis.triggers.fitting import Fit, Rows
+from curveproof.conformance.diagnosis.triggers.fitting import (
+    BITS_FOR_A_CLAUSE,
+    Fit,
+    Rows,
+    bits_saved,
+)
 
 NEARLY_ALL = 0.9
 CONDITIONS_TRIED = 6
@@ -115,7 +120,9 @@ def _best_condition(question: Question, ruled_out: Set[Condition]) -> Fit | None
 def _without_experiments(question: Question, trait: TraitFit | None) -> Trigger | None:
     if trait and trait.is_significant and _is_exact(trait, question):
         return Trigger(trait.trait)
-    fit = _best_condition(question, set())
+    failures, passes = len(question.failing()), len(question.passing())
+    at_best = bits_saved(failures, failures, failures, failures + passes) - BITS_FOR_A_CLAUSE
+    fit = _best_condition(question, set()) if at_best >= CONVINCING_SCORE else None
     if fit and _is_convincing(fit, question) and fit.score > _score(trait):
         return Trigger(fit.condition)
     return Trigger(trait.trait) if trait and trait.is_significant else None

@@ -27,7 +27,7 @@ class Range(NamedTuple):
     bound: int
     name: str  # of the bound
     is_folded: bool
-    count: int
+    hits: int
     chance: float
 
 
@@ -38,11 +38,11 @@ class Window(NamedTuple):
     shift: int
     width: int
     pattern: int
-    count: int
+    hits: int
     chance: float
 
     def is_in(self, value: int) -> bool:
-        return (value >> self.shift) % 2**self.width == self.pattern
+        return (value >> self.shift) % (1 << self.width) == self.pattern
 
 
 def comparisons(sample: Sample) -> int:
@@ -99,12 +99,12 @@ def _reduction_bias(sample: Sample) -> Weakness | None:
 def _describe_range(sample: Sample, found: Range) -> Weakness:
     values = sample.folded if found.is_folded else sample.values
     zero_bits = sample.bits - max(values).bit_length()
-    if found.count == len(sample) and zero_bits:
+    if found.hits == len(sample) and zero_bits:
         top = "bit was" if zero_bits == 1 else f"{zero_bits} bits were"
         seen = f"The top {top} zero in all {sample.counted}."
     else:
         seen = (
-            f"{found.count:,} of {sample.counted} were below {found.name}, where"
+            f"{found.hits:,} of {sample.counted} were below {found.name}, where"
             f" {found.chance * len(sample):,.0f} were expected."
         )
     return Weakness("bias", seen + (EITHER_SIGN if found.is_folded else ""), values)
@@ -166,7 +166,7 @@ def _describe_windows(sample: Sample, windows: Sequence[Window]) -> Weakness:
     return Weakness(
         "bias",
         f"{_bits_were(sample, [(found.shift, last)])} {found.pattern:0{last - found.shift + 1}b} in"
-        f" {found.count:,} of {sample.counted}, where {found.chance * len(sample):,.0f} were"
+        f" {found.hits:,} of {sample.counted}, where {found.chance * len(sample):,.0f} were"
         " expected.",
     )
 

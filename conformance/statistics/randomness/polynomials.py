@@ -18,13 +18,13 @@ SPARE_ROWS = 6
 Monomials = Sequence[tuple[int, ...]]
 
 # k' = f(k), for f of degree up to 4. It covers counters and linear congruential generators.
-ONE_BEFORE = list(product(range(3), range(9)))
+ONE_BEFORE: Monomials = list(product(range(3), range(9)))
 # k'' = a·k' + b·k + c.
-TWO_BEFORE = [powers for powers in product(range(5), repeat=3) if sum(powers) <= 4]
+TWO_BEFORE: Monomials = [powers for powers in product(range(5), repeat=3) if sum(powers) <= 4]
 # k = f(x) / g(x), for f and g of degree up to 2.
-ONE_INPUT = list(product(range(2), range(5)))
+ONE_INPUT: Monomials = list(product(range(2), range(5)))
 # k = f(d, e) / g(d, e), for f and g of degree 1 in each.
-BOTH_INPUTS = list(product(range(2), range(3), range(3)))
+BOTH_INPUTS: Monomials = list(product(range(2), range(3), range(3)))
 
 
 def _is_rank_deficient(matrix: list[list[int]], n: int) -> bool:
@@ -106,7 +106,7 @@ def _grids(sample: Sample) -> Iterator[Sequence[int]]:
 
 def _laws_met(nonces: Sequence[int], n: int) -> set[str]:
     """By a grid's four nonces, with any choice between k and n - k."""
-    laws = set()
+    laws: set[str] = set()
     for a, b, c, d in product(*((k, n - k) for k in nonces)):
         remainders = {
             "sum": (a + d - b - c) % n,
