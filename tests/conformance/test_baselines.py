@@ -100,7 +100,7 @@ def test_the_outcome_of_an_old_report_s_failure_is_derived(result, got, outcome)
         ({"id": "*/invalid-curve/*"}, {"error", "accepted", "bad-reply"}),
         ({"id": BAD_POINT}, set(BEHAVIOURS)),
         ({"cause": "crash"}, {"crash"}),
-        ({"cause": "no-curve-check", "flag": "off-curve"}, {"accepted"}),
+        ({"cause": "unknown", "flag": "off-curve"}, {"accepted"}),
         ({"cause": "crash", "flag": "compressed"}, set()),
     ],
 )
