@@ -26,7 +26,8 @@ endif()
 
 file(GLOB arithmetic CONFIGURE_DEPENDS engine/native/field/*.c engine/native/scalars/*.c)
 add_library(curveproof STATIC ${arithmetic}
-  engine/native/curve.c engine/native/open.c engine/native/run.c engine/native/tables.c)
+  engine/native/bare_field.c engine/native/curve.c
+  engine/native/open.c engine/native/run.c engine/native/tables.c)
 find_package(Threads REQUIRED)
 target_link_libraries(curveproof PUBLIC Threads::Threads)
 

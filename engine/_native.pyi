@@ -36,6 +36,12 @@ def run(
 ) -> bytes:
     """cp_run, without the GIL. An unused operand is empty."""
 
+def open_field(backend: int, degree: int, p: bytes, /) -> tuple[Handle, int]:
+    """cp_field_open. Also gives the back end that the field got."""
+
+def run_in_field(field: Handle, routine: int, count: int, a: bytes, b: bytes, /) -> bytes:
+    """cp_field_run. An unused operand is empty."""
+
 def kernel(curve: Handle, name: str, a: bytes, b: bytes, /) -> bytes:
     """One kernel of F_p or F_p², by size, on raw limbs, so that tests can aim at its carries."""
 

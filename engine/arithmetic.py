@@ -46,6 +46,15 @@ def available_backends() -> tuple[str, ...]:
     return BACKENDS[1 : _native.best_backend() + 1]
 
 
+def chosen_backend(backend: str | None) -> str:
+    """The given one, else CURVEPROOF_BACKEND, else "auto"."""
+    backend = backend or os.environ.get("CURVEPROOF_BACKEND") or "auto"
+    if backend != "auto" and backend not in available_backends():
+        choices = ", ".join(available_backends())
+        raise CurveproofError(f"no back end {backend!r} on this machine; it has {choices}")
+    return backend
+
+
 class Engine:
     """One curve on one back end: the given one, else CURVEPROOF_BACKEND, else the fastest.
 
@@ -53,10 +62,7 @@ class Engine:
     """
 
     def __init__(self, curve: Curve, backend: str | None = None) -> None:
-        backend = backend or os.environ.get("CURVEPROOF_BACKEND") or "auto"
-        if backend != "auto" and backend not in available_backends():
-            choices = ", ".join(available_backends())
-            raise CurveproofError(f"no back end {backend!r} on this machine; it has {choices}")
+        backend = chosen_backend(backend)
         if curve.family == "custom":
             backend = "portable"
         self.curve = curve

@@ -1,10 +1,15 @@
 """libsodium as PyNaCl bundles it or, as `libsodium:PATH`, any other build."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 from curveproof.conformance.adapters.support.sodium import Sodium
 from curveproof.conformance.stdio import Adapter, Function
+
+
+def _on_scalars(sodium: Sodium, routine: str, curve: str, **operands: bytes) -> bytes | bool:
+    return sodium.on_scalars(routine, *(operands[name] for name in sorted(operands)))
 
 
 def adapter(sodium: Sodium) -> Adapter:
@@ -22,12 +27,16 @@ def adapter(sodium: Sodium) -> Adapter:
         "eddsa_verify": lambda _, public, msg, sig: sodium.verify(public, msg, sig),
         "keygen": lambda _: sodium.new_signing_keys(),
     }
+    for routine in ("add", "sub", "mul", "invert", "reduce"):
+        edwards[f"scalar_{routine}"] = partial(_on_scalars, sodium, routine)
     montgomery: dict[str, Function] = {
         "xdh": lambda _, private, public: call("crypto_scalarmult", private, public),
         "keygen": lambda _: sodium.new_exchange_keys(),
     }
     functions = {"edwards25519": edwards, "curve25519": montgomery}
-    return Adapter("libsodium", sodium.version, functions, rejections=())
+    # Its addition drops a carry out of 256 bits, which only unreduced scalars can have.
+    undefined = {op: ["unreduced-operand"] for op in ("scalar_add", "scalar_sub")}
+    return Adapter("libsodium", sodium.version, functions, rejections=(), undefined=undefined)
 
 
 if __name__ == "__main__":

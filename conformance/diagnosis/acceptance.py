@@ -34,6 +34,7 @@ MISSING_CHECKS: dict[str, MissingCheck] = {
     "not-in-subgroup": ("subgroup-check", "A point outside the subgroup is said to be in it"),
     "key-outside-subgroup": ("subgroup-check", "[n]P is not checked to be infinity"),
     "coordinate-out-of-range": ("coordinate-range", "Coordinates are not checked to be below p"),
+    "non-square": ("square-root", "The root is not squared and compared with the operand"),
     "negative-zero": ("malformed-point", "A sign bit that names −0 is not refused"),
     "weak-twist": ("twist-accepted", "x is not checked to belong to the curve and not its twist"),
     "non-canonical-r": ("r-encoding", "R is decoded leniently, and not compared as bytes"),

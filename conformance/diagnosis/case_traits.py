@@ -18,6 +18,11 @@ TARGET_TRAITS = {
     Target.ZERO_PARTWAY: CARRY,
     Target.S_EDGE: aimed("carry", "s or its inverse is at the edge of a limb or of n"),
     Target.SLOW_INVERSION: aimed("inversion", "an inversion takes the most steps"),
+    Target.OPERAND_EDGE: aimed(
+        "carry", "an operand or the result is at the edge of a limb or of the modulus"
+    ),
+    Target.LAST_FOLD: aimed("carry", "the last fold or subtraction of a reduction may carry"),
+    Target.ROOT_OF_UNITY: aimed("square-root", "the operand's order has a chosen power of two"),
     Target.RECODING: traits.RECODING,
     Target.DOUBLING_PARTWAY: traits.DOUBLING_PARTWAY,
     Target.INFINITY_PARTWAY: aimed("infinity", "the running sum passes through infinity"),
@@ -63,6 +68,9 @@ FLAG_TRAITS = {
     "oversize-scalar": Trait("long-scalar", "the scalar has more bytes than n"),
     "non-canonical": Trait("coordinate-range", "an input is not written canonically"),
     "non-canonical-x": Trait("coordinate-range", "x is not written canonically"),
+    "unreduced-operand": Trait("unreduced-operand", "an operand is not below the modulus"),
+    "inverse-of-zero": Trait("inversion", "the operand is zero"),
+    "empty-sum": Trait("term-count", "the sum has no terms"),
     "compressed": Trait("compression", "a point is compressed"),
     "hybrid": Trait("compression", "a point is in hybrid form"),
     "small-order": Trait("incomplete-formulas", "a point has small order"),
@@ -94,6 +102,8 @@ def case_traits(curve: Curve, case: Case, step: Step | None) -> Iterator[Trait]:
     target = target_of(case)
     if target in TARGET_TRAITS:
         yield TARGET_TRAITS[target]
+    if target is Target.LAST_FOLD:
+        yield TARGET_TRAITS[Target.OPERAND_EDGE]
     if target is Target.INFINITY_PARTWAY:
         yield traits.OPPOSITE_POINTS
     # An Edwards point with a zero coordinate has small order, so no such multiple is met.

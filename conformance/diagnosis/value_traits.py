@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from curveproof.conformance.diagnosis import traits
 from curveproof.conformance.diagnosis.computation import Computation, Step
 from curveproof.conformance.diagnosis.traits import Trait
+from curveproof.conformance.text import counted
 from curveproof.engine.curves import AFFINE, Curve, Model, Point
 from curveproof.vectors.encodings.digests import leftmost_bits
+from curveproof.vectors.encodings.terms import SCALARS
 from curveproof.vectors.encodings.values import (
     HASH_NAME,
     MESSAGE,
@@ -21,6 +23,7 @@ from curveproof.vectors.operations import Operation
 
 WORD_BYTES = 8
 MESSAGE_LENGTHS = (32, 64, 128, 256, 1024, 4096)  # at which a buffer or a block may end
+TERM_COUNTS = (2, 4, 8, 16, 32, 64, 88, 128, 190, 256, 500, 800, 1024)  # where a method may start
 # A number is at an edge if it is within MAX_OFFSET of the modulus times at most MAX_MULTIPLE.
 MAX_OFFSET = 2
 MAX_MULTIPLE = 8
@@ -189,12 +192,28 @@ def _message_traits(message: bytes) -> Iterator[Trait]:
             yield Trait("message-length", f"the message has {length} bytes or more")
 
 
+def _term_traits(count: int) -> Iterator[Trait]:
+    """A library chooses its method, or its window, for a range of sizes."""
+    yield Trait("term-count", f"the sum has {counted(count, 'term')}")
+    yield Trait("term-count", f"the sum has an {'odd' if count % 2 else 'even'} number of terms")
+    for index, least in enumerate(TERM_COUNTS):
+        if count < least:
+            yield Trait("term-count", f"the sum has fewer than {least} terms")
+            continue
+        yield Trait("term-count", f"the sum has {least} terms or more")
+        for limit in TERM_COUNTS[index + 1 :]:
+            if count < limit:
+                yield Trait("term-count", f"the sum has from {least} to {limit - 1} terms")
+
+
 def _typed_value_traits(
     curve: Curve, name: str, value_type: ValueType, data: bytes, has_step: bool
 ) -> Iterator[Trait]:
     """For an input or the output. A main step already covers the scalars and points."""
     if value_type is MESSAGE:
         yield from _message_traits(data)
+    elif value_type is SCALARS:
+        yield from _term_traits(len(data) // curve.scalar_size)
     elif value_type is HASH_NAME:
         yield Trait("digest", f"the hash is {value_type.to_text(data)}")
     elif isinstance(value_type, Digest):

@@ -1,6 +1,6 @@
 """The adapter protocol, version 1: what is asked, and what a reply must look like."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -13,6 +13,8 @@ from curveproof.vectors.encodings.documents import BadDocumentError, NotJsonErro
 from curveproof.vectors.formats.vector_file import Case
 
 MAX_BATCH = 256
+MAX_REQUEST_BYTES = 4 << 20
+ROOM_FOR_ALL_BUT_VALUES = 64 << 10  # of a request: its `params`, names and punctuation
 MAX_REPLY_BYTES = 4 << 20
 DEFAULT_TIMEOUT = 30.0
 
@@ -106,6 +108,20 @@ def _names_of(curve: Curve) -> list[str]:
 
 class Reply(BaseModel):
     results: list[Message] = Field(fail_fast=True)
+
+
+def in_batches(cases: Sequence[Case], most: int = MAX_BATCH) -> Iterator[Sequence[Case]]:
+    """Runs of up to `most` cases, each of which fits in one request."""
+    start = used = 0
+    for index, case in enumerate(cases):
+        size = sum(map(len, case.inputs.values()))
+        is_too_long = used + size > MAX_REQUEST_BYTES - ROOM_FOR_ALL_BUT_VALUES
+        if index - start == most or (is_too_long and index > start):
+            yield cases[start:index]
+            start, used = index, 0
+        used += size
+    if cases:
+        yield cases[start:]
 
 
 def batch_request(curve: Curve, op: str, cases: Sequence[Case]) -> Message:

@@ -17,6 +17,7 @@ from curveproof.conformance.protocol.messages import (
     Transport,
     TransportError,
     batch_request,
+    in_batches,
     parse_reply,
     parse_results,
 )
@@ -94,7 +95,7 @@ class AdapterSession:
             # After a suite that answered nothing, a whole batch would only cost a deadline more.
             size = 1 if self._dead_suites else self._batch_size
             start = len(results)
-            results += self._ask_batch(suite, cases[start : start + size])
+            results += self._ask_batch(suite, next(in_batches(cases[start : start + size], size)))
         return results + [None] * (len(cases) - len(results))
 
     def _can_ask(self, suite: SuiteInProgress) -> bool:

@@ -18,6 +18,7 @@ from curveproof.conformance.protocol.messages import (
     BadReplyError,
     Message,
     batch_request,
+    in_batches,
     parse_results,
 )
 from curveproof.conformance.run.cases import CaseSource
@@ -50,9 +51,8 @@ def request_lines(plan: Plan, batch_size: int) -> Iterator[str]:
     recorded = RecordedRun(release=RELEASE, plan=plan, samples=plan.samples)
     yield json.dumps(HELLO | recorded.model_dump(exclude_defaults=True))
     for suite, everything in zip(suites, CaseSource(plan).cases(suites), strict=True):
-        cases = plan.choose(everything) + sample_for(plan, suite)
-        for start in range(0, len(cases), batch_size):
-            yield json.dumps(batch_request(*suite, cases[start : start + batch_size]))
+        for batch in in_batches(plan.choose(everything) + sample_for(plan, suite), batch_size):
+            yield json.dumps(batch_request(*suite, batch))
 
 
 def _lines(file: Path) -> list[bytes]:

@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from curveproof.conformance.protocol.messages import MAX_BATCH, batch_request
+from curveproof.conformance.protocol.messages import batch_request, in_batches
 from curveproof.conformance.report.forms.bug_report import to_bug_report
 from curveproof.conformance.report.model import Cause, Failure, Report
 from curveproof.conformance.run.cases import CaseSource
@@ -107,8 +107,6 @@ def _vector_file(report: Report, plan: Plan, suite: Suite, cases: list[Case]) ->
 def _request_lines(cases: list[CaseInSuite]) -> list[str]:
     lines = []
     for (curve, op), group in groupby(cases, lambda each: each.suite):
-        in_suite = [each.case for each in group]
-        for start in range(0, len(in_suite), MAX_BATCH):
-            batch = in_suite[start : start + MAX_BATCH]
+        for batch in in_batches([each.case for each in group]):
             lines.append(json.dumps(batch_request(curve, op, batch)))
     return lines

@@ -9,7 +9,7 @@ from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 from werkzeug.wrappers import Request, Response
 
 from curveproof.conformance.protocol.messages import (
-    MAX_REPLY_BYTES,
+    MAX_REQUEST_BYTES,
     DeadlineError,
     Transport,
     TransportError,
@@ -49,7 +49,7 @@ def make_adapter_server(transport: Transport, host: str, port: int) -> BaseWSGIS
     def application(request: Request) -> Response:
         if request.method != "POST":
             raise MethodNotAllowed(["POST"])
-        request.max_content_length = MAX_REPLY_BYTES
+        request.max_content_length = MAX_REQUEST_BYTES
         try:
             message = json.loads(request.get_data())
         except (ValueError, RecursionError):

@@ -90,16 +90,20 @@ def lane_field(out: Output, prime: int, prefix: str) -> str:
     return braces([out.field_kernels(kernels), montgomery_mul, lanes.count, *arrays])
 
 
-def generated_field(out: Output, prime: int, prefix: str) -> str:
-    """Defines a prime's kernels, and returns the initialiser of its `generated_field`."""
+def generated_field(out: Output, prime: int, prefix: str, has_points: bool) -> str:
+    """Defines a prime's kernels, and returns the initialiser of its `generated_field`.
+
+    A prime that is only a group's order needs none for F_p², and none for eight lanes.
+    """
     reduction = reduction_for(prime)
     return braces(
         [
             array(split(prime, reduction.count)),
             int(reduction.montgomery_form),
             int(reduction.products_below_2p),
-            *(out.field_kernels(reduction.kernels(prefix, degree)) for degree in (1, 2)),
-            lane_field(out, prime, prefix),
+            out.field_kernels(reduction.kernels(prefix, 1)),
+            out.field_kernels(reduction.kernels(prefix, 2) if has_points else {}),
+            lane_field(out, prime, prefix) if has_points else "{.limbs = 0}",
         ]
     )
 
@@ -118,8 +122,12 @@ def fused_curve(out: Output, entry: dict[str, Any], tracer: Path) -> str:
 def main(catalogue: Path, tracer: Path, folder: Path) -> None:
     entries = json.loads(catalogue.read_bytes())
     primes = sorted({int(entry["field"]["p"], 16) for entry in entries})
+    orders = sorted({int(entry["order"], 16) for entry in entries}.difference(primes))
     out = Output()
-    rows = [generated_field(out, p, f"cp_p{p.bit_length()}_{i}") for i, p in enumerate(primes)]
+    rows = [
+        generated_field(out, p, f"cp_p{p.bit_length()}_{i}", has_points=p in primes)
+        for i, p in enumerate(primes + orders)
+    ]
     out.list_of("generated_field", rows)
     fused = [fused_curve(out, entry, tracer) for entry in entries if entry["name"] in FUSED_CURVES]
     out.list_of("fused_curve", fused)

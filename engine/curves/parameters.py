@@ -49,6 +49,7 @@ class Curve:
         self.order = int(entry["order"], 16)
         self.cofactor = int(entry["cofactor"], 16)
         self.twist_order: int = 2 * self.field.p**self.field.degree + 2 - self.order * self.cofactor
+        self.scalar_field = Field(self.order, 1)
         self.scalar_size = byte_length(self.order)
         x, y = (parse_element(entry["generator"][key]) for key in "xy")
         self._x, self._y = slice(1, 1 + self.field.size), slice(1 + self.field.size, None)

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const char CAPSULE[] = "curveproof.curve";
+static const char FIELD_CAPSULE[] = "curveproof.field";
 
 /* Raises ValueError. */
 static PyObject *refuse(const char *why) {
@@ -114,6 +115,54 @@ static PyObject *run(PyObject *Py_UNUSED(module), PyObject *args) {
     PyThreadState *thread = PyEval_SaveThread();
     cp_status status = cp_run(curve, routine_name, name, &batch, records);
     PyEval_RestoreThread(thread);
+    if (status) {
+        Py_DECREF(out);
+        return refuse(cp_status_text(status));
+    }
+    return out;
+}
+
+static void close_field(PyObject *capsule) {
+    cp_field_close(PyCapsule_GetPointer(capsule, FIELD_CAPSULE));
+}
+
+static PyObject *open_field(PyObject *Py_UNUSED(module), PyObject *args) {
+    int wanted, degree;
+    cp_number p;
+    if (!PyArg_ParseTuple(args, "iiO&", &wanted, &degree, to_number, &p)) {
+        return NULL;
+    }
+    cp_field *opened;
+    cp_status status = cp_field_open(&opened, p, degree, (cp_backend)wanted);
+    if (status) {
+        return refuse(cp_status_text(status));
+    }
+    const int used = (int)cp_field_backend(opened);
+    return Py_BuildValue("Ni", PyCapsule_New(opened, FIELD_CAPSULE, close_field), used);
+}
+
+static PyObject *run_in_field(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *capsule;
+    int chosen, count;
+    cp_number a, b;
+    if (!PyArg_ParseTuple(args, "OiiO&O&", &capsule, &chosen, &count, to_number, &a, to_number,
+                          &b)) {
+        return NULL;
+    }
+    const cp_field *opened = PyCapsule_GetPointer(capsule, FIELD_CAPSULE);
+    if (!opened) {
+        return NULL;
+    }
+    const size_t cases = (size_t)count, size = cp_element_size(opened);
+    if (count < 0 || !holds(a, cases, size) || !holds(b, cases, size)) {
+        return refuse("an operand does not hold one value for each case");
+    }
+    PyObject *out = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(cases * (1 + size)));
+    if (!out) {
+        return NULL;
+    }
+    cp_status status = cp_field_run(opened, (cp_field_routine)chosen, cases, a.bytes, b.bytes,
+                                    (uint8_t *)PyBytes_AsString(out));
     if (status) {
         Py_DECREF(out);
         return refuse(cp_status_text(status));
@@ -235,6 +284,8 @@ static PyMethodDef METHODS[] = {
     {"backend", backend, METH_O, NULL},
     {"algorithm", algorithm, METH_VARARGS, NULL},
     {"run", run, METH_VARARGS, NULL},
+    {"open_field", open_field, METH_VARARGS, NULL},
+    {"run_in_field", run_in_field, METH_VARARGS, NULL},
     {"kernel", kernel, METH_VARARGS, NULL},
     {"fused_step", run_fused, METH_VARARGS, NULL},
     {"start_counting", start_counting, METH_VARARGS, NULL},

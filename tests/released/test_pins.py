@@ -4,9 +4,8 @@ import pytest
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.vectors.generation.suites import build_suite
-from curveproof.vectors.operations import operations_on
 from tests.released.pins import check_suite, read_pins, released_ids
-from tests.vectors.suite_cache import suite
+from tests.vectors.suite_cache import other_ops, suite
 from tests.vectors.test_textbook_agreement import SAMPLE as JUDGED_AGAIN
 from tests.vectors.test_textbook_agreement import disagreements
 
@@ -37,7 +36,8 @@ def test_a_sample_of_suites_is_as_released(curve, op):
 @pytest.mark.parametrize("name", sorted({curve for curve, _ in PINS}))
 def test_every_suite_is_as_released(name):
     curve = find_curve(name)
-    suites = {op: build_suite(curve, op).tests for op in operations_on(curve)}
+    ops = [op for op in other_ops(curve) if (name, op) in PINS or curve in JUDGED_AGAIN]
+    suites = {op: build_suite(curve, op).tests for op in ops}
     for (pinned_curve, op), pin in PINS.items():
         if pinned_curve == name:
             check_suite(name, op, suites[op], pin)

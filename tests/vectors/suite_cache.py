@@ -4,6 +4,16 @@ from functools import cache
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.vectors.generation.suites import build_suite
+from curveproof.vectors.operations import operations_on
+
+
+def arithmetic_ops(curve):
+    """These are alike on all curves, so tests that go over many leave them to a few."""
+    return [op for op in operations_on(curve) if op.startswith(("field_", "scalar_", "msm"))]
+
+
+def other_ops(curve):
+    return [op for op in operations_on(curve) if op not in arithmetic_ops(curve)]
 
 
 @cache

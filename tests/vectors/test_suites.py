@@ -15,10 +15,11 @@ from curveproof.vectors.operations import find_operation, operations_on
 from curveproof.vectors.search.context import search_cache_for
 from tests.support import curveproof
 from tests.vectors.small_curves import SMALL_ENTRIES
-from tests.vectors.suite_cache import case, suite
+from tests.vectors.suite_cache import case, other_ops, suite
 
 P256 = find_curve("P-256")
 MORE = ("secp256k1", "secp224k1", "ed-256-mers", "m-256-mers", "chs-1271", "jac256189", "bn254-g2")
+WITH_ARITHMETIC = ("brainpoolP160r1", *MORE)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +31,7 @@ MORE = ("secp256k1", "secp224k1", "ed-256-mers", "m-256-mers", "chs-1271", "jac2
 )
 def test_a_new_seed_keeps_the_ids_and_changes_the_inputs(name):
     curve = find_curve(name)
-    for op in operations_on(curve):
+    for op in operations_on(curve) if name in WITH_ARITHMETIC else other_ops(curve):
         first, second = suite(name, op), build_suite(curve, op, "another").tests
         assert list(first) == [other.id for other in second]
         assert all(re.fullmatch(r"[\w./-]+", other.id) and other.comment for other in second)
@@ -78,7 +79,7 @@ def test_a_folder_of_a_users_curve_validates(tmp_path):
         "vectors", "--curve-file", tmp_path / "curve.json", "-o", tmp_path / "out", check=True
     )
     files = sorted((tmp_path / "out").iterdir())
-    assert len(files) == 10
+    assert len(files) == 22
     assert curveproof("validate", *files).returncode == 0
 
 

@@ -8,14 +8,15 @@ import pytest
 
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.vectors.generation.suites import build_suite
-from curveproof.vectors.operations import operations_on
 from tests.vectors.small_curves import SMALL_CURVES
+from tests.vectors.suite_cache import arithmetic_ops, other_ops
 from tests.vectors.textbook_judge import Judge
 
 QUICK = ["secp192r1", "edwards25519", "curve25519", "ed-254-mont", "m-254-mont", "chs-1271"]
 CURVES = [*all_curves(), SMALL_CURVES[3]]
 BY_SHAPE = {(c.model, c.field.size, c.field.degree, c.cofactor): c for c in CURVES}
 SAMPLE = [curve for curve in BY_SHAPE.values() if curve.field.size <= 32]
+LONGEST_SAMPLED_SUM = 3 * 132  # digits of the scalars of `msm`; the model is slow on more
 
 # Flags whose meaning fits some cases of an operation, but which its files never carry.
 # docs/vectors.md lists them.
@@ -33,7 +34,8 @@ def sample(cases, limit, rng):
     """One case for each set of flags and length of `also`, as far as the limit allows."""
     by_kind = defaultdict(list)
     for case in cases:
-        by_kind[tuple(case.flags), len(case.also or ())].append(case)
+        if len(case.inputs.get("scalars", "")) <= LONGEST_SAMPLED_SUM:
+            by_kind[tuple(case.flags), len(case.also or ())].append(case)
     chosen = [rng.choice(alike) for alike in by_kind.values()]
     return rng.sample(chosen, min(limit, len(chosen)))
 
@@ -60,10 +62,10 @@ def agrees(op, case, judgement):
     return flags_agree and stated == (judgement.result, judgement.out, judgement.also)
 
 
-def disagreements(curve, limit=None, seed="0", suites=None):
-    """`suites` has the cases by operation, if they are already built."""
+def disagreements(curve, limit=None, seed="0", suites=None, ops=other_ops):
+    """`suites` has the cases by operation, if they are already built. Else `ops` names those."""
     judge, wrong, judged = Judge(curve.params), [], 0
-    for op in operations_on(curve):
+    for op in suites or ops(curve):
         cases = suites[op] if suites else build_suite(curve, op, seed).tests
         assert len({case.id for case in cases}) == len(cases) > 0
         for case in sample(cases, limit, random.Random(curve.name + op)) if limit else cases:
@@ -73,7 +75,7 @@ def disagreements(curve, limit=None, seed="0", suites=None):
                 if not agrees(op, case, judgement):
                     wrong.append((case, judgement))
                 judged += 1
-    assert judged >= len(operations_on(curve))
+    assert judged >= len(suites or ops(curve))
     return wrong
 
 
@@ -112,3 +114,23 @@ def test_a_sample_of_every_suite_of_a_users_curve():
 def test_a_sample_of_every_suite(curve):
     """The test of the pins does the same for SAMPLE, since it builds those suites anyway."""
     assert disagreements(curve, limit=2 if curve.field.size <= 32 else 1) == []
+
+
+@pytest.mark.parametrize(
+    "curve",
+    [
+        SMALL_CURVES[4],
+        pytest.param(find_curve("secp192r1"), marks=pytest.mark.slow),
+        pytest.param(find_curve("chs-1271"), marks=pytest.mark.slow),
+    ],
+    ids=str,
+)
+def test_each_kind_of_case_of_arithmetic(curve):
+    assert disagreements(curve, limit=12, ops=arithmetic_ops) == []
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("curve", [*SMALL_CURVES, *all_curves()], ids=str)
+def test_arithmetic_on_every_curve(curve):
+    limit = None if curve in SMALL_CURVES else 12
+    assert disagreements(curve, limit, ops=arithmetic_ops) == []

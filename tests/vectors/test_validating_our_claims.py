@@ -13,6 +13,7 @@ from curveproof.vectors.operations import operations_on
 from curveproof.vectors.validation import validate
 from tests.support import curveproof
 from tests.vectors.small_curves import SMALL_CURVES
+from tests.vectors.suite_cache import other_ops
 
 OWN_CURVE = SMALL_CURVES[0]
 
@@ -139,7 +140,8 @@ def test_the_command_names_an_order_that_is_no_string(p256_file, tmp_path):
 
 @pytest.mark.parametrize("policy", [*POLICY_NAMES, "strict,twist=reject,negative-zero=accept"])
 def test_files_of_every_policy_are_right(policy):
-    suites = [(OWN_CURVE, op) for op in operations_on(OWN_CURVE)]
+    ops = operations_on(OWN_CURVE) if policy == "strict" else other_ops(OWN_CURVE)
+    suites = [(OWN_CURVE, op) for op in ops]
     suites += [(find_curve("X25519"), "xdh"), (find_curve("Ed25519"), "eddsa_verify")]
     for curve, op in suites:
         result = validate(render_suite(curve, op, policy=parse_policy([policy])))

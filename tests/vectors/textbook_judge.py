@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ecdsa.rfc6979 import generate_k
 
 from tests.textbook import Cubic
+from tests.vectors.textbook_arithmetic import Arithmetic
 from tests.vectors.textbook_encodings import (
     Encodings,
     NoResultError,
@@ -71,7 +72,7 @@ def rfc_6979_candidate_is_refused(n, d, hash_function, digest):
     return not 0 < leftmost(t) < n
 
 
-class Judge(Encodings):
+class Judge(Arithmetic, Encodings):
     """The method `op_NAME` gives the output of the operation NAME, and notes its flags."""
 
     def __init__(self, params):
@@ -83,6 +84,7 @@ class Judge(Encodings):
     def judge(self, op, given):
         inputs = {k: v if k == "hash" else bytes.fromhex(v) for k, v in given.items()}
         self.flags, self.also, self.faults = set(), set(), []
+        self.equally_right = set()
         try:
             out = getattr(self, f"op_{op}")(**inputs)
         except NoResultError as error:
@@ -91,10 +93,10 @@ class Judge(Encodings):
         if self.flags & INVALID_FLAGS:
             return Judgement("invalid", self.flags)
         shown = out.hex() if isinstance(out, bytes) else out
-        if self.flags <= VALID_FLAGS:
-            return Judgement("valid", self.flags, shown)
-        also = frozenset(other.hex() for other in self.also - {out})
-        return Judgement("acceptable", self.flags, shown, also)
+        is_valid = self.flags <= VALID_FLAGS
+        others = self.equally_right | (set() if is_valid else self.also)
+        also = frozenset(other.hex() for other in others - {out})
+        return Judgement("valid" if is_valid else "acceptable", self.flags, shown, also)
 
     # Inputs
 

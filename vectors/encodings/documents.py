@@ -18,6 +18,7 @@ from curveproof.engine.errors import CurveproofError
 M = TypeVar("M", bound=BaseModel)
 
 MAX_VALUE_DIGITS = 1 << 17
+MAX_LIST_BYTES = 1 << 20  # of an input that holds many values, as those of `msm` do
 
 
 class BadDocumentError(CurveproofError):
@@ -45,6 +46,7 @@ def normal_hex(text: str) -> str:
 
 Text = Annotated[str, StringConstraints(max_length=MAX_VALUE_DIGITS)]
 HEX_SCHEMA = {"type": "string", "pattern": "^(0[xX])?([0-9a-fA-F]{2})*$"}
+InputText = Annotated[str, StringConstraints(max_length=2 * MAX_LIST_BYTES)]
 Hex = Annotated[Text, AfterValidator(normal_hex), WithJsonSchema(HEX_SCHEMA)]
 Value = Hex | StrictBool
 

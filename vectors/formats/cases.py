@@ -37,9 +37,8 @@ def outcome(judgement: Judgement, policy: Policy) -> tuple[Verdict, str | bool |
     if result == "invalid":
         return result, None, []
     out = judgement.out
-    also = []
-    if result == "acceptable":
-        also = [other.hex() for other in dict.fromkeys(judgement.also) if other != out]
+    others = (*judgement.equally_right, *(judgement.also if result == "acceptable" else ()))
+    also = [other.hex() for other in dict.fromkeys(others) if other != out]
     return result, out.hex() if isinstance(out, bytes) else out, also
 
 

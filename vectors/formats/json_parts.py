@@ -71,17 +71,20 @@ def read_outline(shape: type[T], utf8: bytes | Raw, context: str) -> T:
     return decoded
 
 
-def read_part(shape: type[T], part: Raw, name: str) -> T:
+def read_part(shape: type[T], part: Raw, name: str, limit: int = MAX_PART_BYTES) -> T:
     """`name` says where in the file the part is."""
-    if len(part) > MAX_PART_BYTES:
-        raise PastLimitError(f"{name} takes {len(part)} bytes, and the limit is {MAX_PART_BYTES}")
+    if len(part) > limit:
+        raise PastLimitError(f"{name} takes {len(part)} bytes, and the limit is {limit}")
     return read_outline(shape, part, name)
 
 
-def read_items(shape: type[T], parts: list[Raw], name: str, first_index: int) -> list[T]:
+def read_items(
+    shape: type[T], parts: list[Raw], name: str, first_index: int, limit: int = MAX_PART_BYTES
+) -> list[T]:
     """Some neighbouring items of the list `name`."""
-    if max(map(len, parts)) <= MAX_PART_BYTES:
+    if max(map(len, parts)) <= limit:
         with suppress(ValueError, msgspec.MsgspecError, RecursionError):
             return list(map(_decoder(shape).decode, parts))  # type: ignore[arg-type]
     # One is faulty, and this slower way names it.
-    return [read_part(shape, part, f"{name}[{at}]") for at, part in enumerate(parts, first_index)]
+    numbered = enumerate(parts, first_index)
+    return [read_part(shape, part, f"{name}[{at}]", limit) for at, part in numbered]

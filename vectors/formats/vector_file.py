@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from curveproof.vectors.encodings.documents import Hex, Text, Value
+from curveproof.vectors.encodings.documents import Hex, InputText, Value
 from curveproof.vectors.formats.operation_schemas import DIALECT, operation_rules
 from curveproof.vectors.judging.flags import Verdict
 
@@ -19,7 +19,7 @@ class Case(BaseModel):
     comment: str = ""
     flags: list[str] = Field(default=[], fail_fast=True)
     result: Verdict
-    inputs: dict[str, Text] = Field(validation_alias="in", serialization_alias="in")
+    inputs: dict[str, InputText] = Field(validation_alias="in", serialization_alias="in")
     out: Value | None = None
     also: list[Hex] | None = Field(default=None, fail_fast=True)
 

@@ -17,6 +17,7 @@ from curveproof.engine.curves import Curve
 from curveproof.engine.curves.custom import BadCurveError, checked_curve
 from curveproof.engine.errors import NotFoundError
 from curveproof.vectors.encodings.documents import BadDocumentError
+from curveproof.vectors.encodings.terms import Concatenation
 from curveproof.vectors.encodings.values import BYTES
 from curveproof.vectors.formats.cases import read_inputs, wrongly_derived
 from curveproof.vectors.formats.claims import (
@@ -32,6 +33,7 @@ from curveproof.vectors.formats.claims import (
 )
 from curveproof.vectors.formats.json_parts import (
     FEW,
+    MAX_PART_BYTES,
     CaseOutline,
     Text,
     read_items,
@@ -45,7 +47,7 @@ from curveproof.vectors.operations import find_operation, operation_names
 
 NOT_OURS = "not a vector file"
 
-GivenInputs = Annotated[dict[str, Text], FEW]
+GivenInputs = Annotated[dict[str, str], FEW]  # each value's type has its own limit
 
 
 class Case(Struct, kw_only=True):
@@ -103,9 +105,11 @@ class VectorFileReader:
         self._raw_cases = read_outline(RawCases, utf8, NOT_OURS).tests
 
     def batches(self) -> Iterator[Batch]:
+        lists = [its for its in self.op.inputs.values() if isinstance(its, Concatenation)]
+        limit = MAX_PART_BYTES + sum(2 * its.max_size for its in lists)
         start = 0
         for parts in in_batches(self._raw_cases, len):
-            yield self._batch(read_items(Case, parts, "tests", start))
+            yield self._batch(read_items(Case, parts, "tests", start, limit))
             start += len(parts)
 
     def _batch(self, cases: list[Case]) -> Batch:

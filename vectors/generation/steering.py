@@ -37,6 +37,10 @@ def _as_first_scalar(ctx: SearchContext, values: Iterator[int]) -> Probe:
     return _probe(k=next(values), l=ctx.scalar())
 
 
+def _as_element(ctx: SearchContext, values: Iterator[int]) -> Probe:
+    return _probe(a=next(values) % max(ctx.field.p, ctx.n))
+
+
 def _as_s(ctx: SearchContext, values: Iterator[int]) -> Probe:
     result = ctx.mul_base(ctx.scalar())
     return _probe(signed=forging.with_s(ctx, result, ctx.message(), next(values)))
@@ -100,7 +104,9 @@ def steers_for_number(curve: Curve, operation: Operation, modulus: int) -> list[
     if modulus == curve.order:
         makers += [(Kind.SUM, _as_first_scalar), (Kind.SUM, _as_second_scalar)]
         makers += [(Kind.SCALAR, _as_scalar), (Kind.SIGNATURE, _as_s), *_to_sign(_digest_of_number)]
+        makers.append((Kind.SCALAR_RESULT, _as_element))
     if curve.field.degree == 1:
+        makers += [(Kind.FIELD_RESULT, _as_element), (Kind.FIELD_SQUARE, _as_element)]
         # ECDSA's r is a scalar, but is set through R's x.
         names = ["x"] if modulus == curve.order else ["x", "y"]
         for name in filter(quantities(curve).__contains__, names):

@@ -38,6 +38,7 @@ class Judgement(Struct):
     flags: set[str] = field(default_factory=set)
     out: Output = None
     also: list[bytes] = field(default_factory=list)  # other outputs, if the case is acceptable
+    equally_right: tuple[bytes, ...] = ()  # other outputs, even if the case is valid
     doubt: str = ""  # why no verdict can be given, if none can
     main_step: Request | None = None
     intermediates: dict[str, int | Point] | None = None

@@ -23,10 +23,10 @@ POLICIES: dict[str, Rules] = {
     "strict": _rules(
         accept="""compressed infinity-input infinity-result short-digest long-digest zero-scalar
             unreduced-scalar non-canonical-x small-order mixed-order twist small-order-signer
-            mixed-order-signer small-order-r""",
+            mixed-order-signer small-order-r empty-sum""",
         reject="""hybrid bare-coordinates ber-key infinity-as-origin unreduced-private-key
             oversize-scalar non-canonical safe-twist signer-outside-subgroup
-            non-canonical-signer""",
+            non-canonical-signer unreduced-operand inverse-of-zero""",
     ),
     "low-s": _rules(reject="high-s"),
     "zip215": _rules(

@@ -1,11 +1,14 @@
 """Requests for the engine's arithmetic, which are gathered and then answered in batches."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from operator import itemgetter
 from typing import Any
 
 from curveproof.engine.arithmetic import engine_for
 from curveproof.engine.curves import Curve, Point
+from curveproof.engine.curves.fields import Field
+from curveproof.engine.field_arithmetic import field_engine_for
 
 # A routine of the engine, a letter for each of its operands, then the operands: scalars (k, l)
 # before points (p, q). It is a plain tuple because millions are made and hashed.
@@ -56,6 +59,16 @@ def ladder2(k: int, l: int, p: Point) -> Request:
     return "ladder2", "klp", k, l, p
 
 
+def in_field(field: Field, routine: str, *operands: bytes) -> Request:
+    """A routine of `FieldEngine`, on elements a and perhaps b. The answer is its record."""
+    return (routine, field.p, field.degree), "ab"[: len(operands)], *operands
+
+
+def together(requests: Iterable[Request]) -> Request:
+    """Many requests for points at once. The answer is their records, end to end."""
+    return "together", "", *requests
+
+
 def _batches(curve: Curve, requests: list[Request]) -> Iterator[list[Request]]:
     """Groups requests by routine. Long scalars go apart, or they would slow the rest down."""
     usual_limit = 256**curve.scalar_size
@@ -71,17 +84,28 @@ def _batches(curve: Curve, requests: list[Request]) -> Iterator[list[Request]]:
             yield batch
 
 
+def _run(curve: Curve, batch: list[Request], answers: Answers) -> list[Point]:
+    """The results of requests for one routine."""
+    routine, letters = batch[0][:FIRST_OPERAND]
+    if routine == "together":
+        groups = [request[FIRST_OPERAND:] for request in batch]
+        answer(curve, chain.from_iterable(groups), answers)
+        return [b"".join(map(answers.__getitem__, group)) for group in groups]
+    operands: dict[str, Any] = {
+        letter: list(map(itemgetter(place), batch))
+        for place, letter in enumerate(letters, FIRST_OPERAND)
+    }
+    if "a" in operands:
+        name, p, degree = routine
+        return field_engine_for(Field(p, degree)).run(name, **operands)
+    return engine_for(curve).run(routine, **operands)
+
+
 def answer(curve: Curve, requests: Iterable[Request], answers: Answers) -> None:
     """Computes the requests that `answers` lacks, and adds them to it."""
     unanswered = list(set(requests).difference(answers))
     for batch in _batches(curve, unanswered):
-        routine, letters = batch[0][:FIRST_OPERAND]
-        operands: dict[str, Any] = {
-            letter: list(map(itemgetter(place), batch))
-            for place, letter in enumerate(letters, FIRST_OPERAND)
-        }
-        results = engine_for(curve).run(routine, **operands)
-        answers.update(zip(batch, results, strict=True))
+        answers.update(zip(batch, _run(curve, batch, answers), strict=True))
 
 
 def compute(curve: Curve, requests: Sequence[Request]) -> list[Point]:

@@ -29,6 +29,7 @@ def is_chs(curve: Curve) -> bool:
     return curve.family == "costello-hisil-smith"
 
 
+ALL = CurveSet("all", lambda curve: True)
 WEIERSTRASS = CurveSet("Weierstrass", is_weierstrass)
 PRIME_WEIERSTRASS = CurveSet("Weierstrass over F_p", is_prime_weierstrass)
 WEIERSTRASS_WITH_OID = CurveSet(

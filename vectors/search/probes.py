@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from curveproof.engine.curves import Point
+from curveproof.engine.curves.fields import Element
 from curveproof.vectors.judging.judgement import Inputs
 from curveproof.vectors.search.targets import Recoding, Target
 
@@ -30,6 +31,21 @@ class Kind(Enum):
     SUM = auto()  # [k]G + [l]p
     X = auto()  # data, any x; perhaps k
     HALVES = auto()  # k and l, the two halves of a CHS scalar
+    FIELD_OPERAND = auto()  # a, an operand of bare arithmetic in the curve's field
+    FIELD_PAIR = auto()  # a and b
+    FIELD_RESULT = auto()  # a is to come out
+    FIELD_FOLD = auto()  # the same, where the size of the result before its reduction matters
+    FIELD_TO_INVERT = auto()  # a
+    FIELD_LIMBS = auto()  # a, which is to be squared
+    FIELD_SQUARE = auto()  # a, which has roots
+    FIELD_RADICAND = auto()  # a, whose root is asked for; it may have none
+    SCALAR_OPERAND = auto()  # this and the next four are as those above, but modulo n
+    SCALAR_PAIR = auto()
+    SCALAR_RESULT = auto()
+    SCALAR_FOLD = auto()
+    SCALAR_TO_INVERT = auto()
+    WIDE_SCALAR = auto()  # k, of twice a scalar's size
+    TERMS = auto()  # inputs, of a sum of many products
     XDH = auto()  # inputs
     KEY_INFO = auto()  # data, a SubjectPublicKeyInfo
     SIGNATURE = auto()  # signed
@@ -75,3 +91,5 @@ class Probe:
     inputs: Inputs | None = None
     target: Target | None = None  # if it differs from the family's
     recoding: Recoding | None = None
+    a: Element | None = None
+    b: Element | None = None

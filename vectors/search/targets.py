@@ -14,6 +14,9 @@ class Target(StrEnum):
     ZERO_PARTWAY = auto()  # a multiple on the way to the result has a coordinate at or near zero
     S_EDGE = auto()  # ECDSA's s, or its inverse, is at the edge of a limb or of n
     SLOW_INVERSION = auto()  # a modular inversion takes unusually many steps
+    OPERAND_EDGE = auto()  # an operand or the result of bare arithmetic is at such an edge
+    LAST_FOLD = auto()  # its result is congruent to about a power of two at which numbers are split
+    ROOT_OF_UNITY = auto()  # the power of two in a square's order is a rare one
 
     # The group law
     RECODING = auto()  # a recoding of the scalar makes an addition a doubling

@@ -61,7 +61,7 @@ def _own_differences(
 
 def _is_plainly_right(block: Block, index: int, judgement: Judgement) -> bool:
     """A shortcut for most cases of a correct file, which spares turning their values into text."""
-    if judgement.doubt or judgement.also or block.terms.excuse:
+    if judgement.doubt or judgement.also or judgement.equally_right or block.terms.excuse:
         return False
     if block.details:
         details = block.details[index]

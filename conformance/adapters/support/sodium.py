@@ -56,6 +56,15 @@ class Sodium:
         status = self._status(name, out, *fixed_size(*inputs))
         return out.raw if status == 0 else False
 
+    def on_scalars(self, routine: str, *operands: bytes) -> bytes | bool:
+        """crypto_core_ed25519_scalar_ROUTINE, on big-endian numbers."""
+        out = ctypes.create_string_buffer(32)
+        sized = fixed_size(*operands, size=64 if routine == "reduce" else 32)
+        little_endian = (operand[::-1] for operand in sized)
+        status = self._status(f"crypto_core_ed25519_scalar_{routine}", out, *little_endian)
+        is_refused = routine == "invert" and status != 0  # the others return nothing
+        return False if is_refused else out.raw[::-1]
+
     def is_valid_point(self, p: bytes) -> bool:
         return self._status("crypto_core_ed25519_is_valid_point", *fixed_size(p)) == 1
 

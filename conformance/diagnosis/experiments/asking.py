@@ -6,7 +6,7 @@ from typing import Protocol
 
 from curveproof.conformance.protocol.answers import Answer, NoReply
 from curveproof.conformance.protocol.judging import judge_suite
-from curveproof.conformance.protocol.messages import MAX_BATCH, Message
+from curveproof.conformance.protocol.messages import MAX_BATCH, Message, in_batches
 from curveproof.engine.curves import Curve
 from curveproof.vectors.formats.vector_file import Case
 
@@ -79,9 +79,8 @@ class Experiments:
         Ask `singly` if they are likely to crash or hang, which would lose a whole batch.
         """
         answers: list[Answer] = []
-        size = 1 if singly else MAX_BATCH
-        for start in range(0, len(cases), size):
-            batch = cases[start : start + size][: self.left]
+        for whole_batch in in_batches(cases, 1 if singly else MAX_BATCH):
+            batch = whole_batch[: self.left]
             if not batch:
                 break
             if self.always_restart:

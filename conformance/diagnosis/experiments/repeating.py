@@ -9,7 +9,7 @@ from curveproof.conformance.diagnosis.causes import Finding
 from curveproof.conformance.diagnosis.experiments.asking import Experiments
 from curveproof.conformance.diagnosis.symptoms import describe_symptom, grouped_by_symptom, spread
 from curveproof.conformance.protocol.answers import Answer, NoReply
-from curveproof.conformance.protocol.messages import MAX_BATCH
+from curveproof.conformance.protocol.messages import in_batches
 from curveproof.conformance.text import counted
 from curveproof.engine.curves import Curve
 from curveproof.vectors.formats.vector_file import Case
@@ -241,9 +241,8 @@ def _fails_after(experiments: Experiments, earlier: Sequence[Asked], victim: Ans
         return False
     experiments.restart()
     for (curve, op), group in groupby(sequence, lambda asked: (asked.curve, asked.op)):
-        cases = [asked.case for asked in group]
-        for start in range(0, len(cases), MAX_BATCH):
-            results = experiments.for_suite(curve, op).send(cases[start : start + MAX_BATCH])
+        for batch in in_batches([asked.case for asked in group]):
+            results = experiments.for_suite(curve, op).send(batch)
             if isinstance(results, NoReply):
                 return isinstance(victim.got, NoReply)
     assert not isinstance(results, NoReply)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from curveproof.conformance.diagnosis.computation import Computation
 from curveproof.engine.curves import AFFINE, Curve, Model, Point
+from curveproof.vectors.encodings.terms import Concatenation
 from curveproof.vectors.encodings.values import MESSAGE, Digest, Integer, PointType, ValueType
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.operations import Operation
@@ -50,12 +51,14 @@ def _role(name: str, value_type: ValueType, part: str) -> str:
         return "msg"
     if isinstance(value_type, Digest):
         return "digest"
-    return (part or name).lower().replace("'s ", "-").replace("_", "-")
+    return (part or name).lower().replace("'s ", "-").replace("_", "-").replace(" ", "-")
 
 
 def _input_values(
     curve: Curve, name: str, value_type: ValueType, data: bytes
 ) -> Iterator[tuple[Subject, Value]]:
+    if isinstance(value_type, Concatenation):  # its length cannot be changed by itself
+        return
     label = USUAL_NAMES.get(name, name)
     whole = "point" if isinstance(value_type, PointType) else _role(name, value_type, "")
     yield Subject(label, whole, "length", name), Value(len(data), 0)

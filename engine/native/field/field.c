@@ -73,7 +73,8 @@ bool cp_field_init(field *f, cp_number p, cp_backend backend) {
 
     const generated_field *generated = backend >= CP_BACKEND_ADX ? generated_for(f->p) : NULL;
     f->backend = generated ? backend : CP_BACKEND_PORTABLE;
-    f->lanes = generated && backend == CP_BACKEND_IFMA ? &generated->lanes : NULL;
+    const bool has_lanes = generated && generated->lanes.limbs > 0;
+    f->lanes = has_lanes && backend == CP_BACKEND_IFMA ? &generated->lanes : NULL;
     f->montgomery_form = !generated || generated->montgomery_form;
     f->products_below_2p = generated && generated->products_below_2p;
     f->op = generated ? generated->op : cp_portable_kernels;

@@ -73,7 +73,7 @@ typedef struct {
     bool montgomery_form, products_below_2p;
     field_kernels op;
     field_kernels quadratic; /* all NULL if F_p^2 has none of its own */
-    lane_field lanes;
+    lane_field lanes;        /* all zero for a prime that is only a group's order */
 } generated_field;
 
 extern const generated_field cp_generated_fields[];

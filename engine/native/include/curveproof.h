@@ -116,6 +116,29 @@ const cp_algorithm *cp_curve_algorithm(const cp_curve *curve, size_t index);
 cp_status cp_run(const cp_curve *curve, const char *routine, const char *algorithm,
                  const cp_batch *batch, uint8_t *out);
 
+/* A field by itself, such as that of a curve's scalars. p and `degree` are as in cp_params. */
+typedef struct cp_field cp_field;
+
+typedef enum {
+    CP_FIELD_ADD,
+    CP_FIELD_SUB,
+    CP_FIELD_MUL,
+    CP_FIELD_REDUCE, /* of the number whose high half is a and low half is b; in degree 1 only */
+    CP_FIELD_SQUARE, /* this and those below take no b */
+    CP_FIELD_INVERT, /* zero gives zero */
+    CP_FIELD_SQRT    /* either root; not in constant time */
+} cp_field_routine;
+
+cp_status cp_field_open(cp_field **opened, cp_number p, int degree, cp_backend backend);
+void cp_field_close(cp_field *opened);
+cp_backend cp_field_backend(const cp_field *opened);
+size_t cp_element_size(const cp_field *opened);
+
+/* a and b each hold `count` elements. Writes `count` records to `out`, which overlaps neither:
+ * CP_TAG_AFFINE and the result, or CP_TAG_REJECTED and zeros if there is no square root. */
+cp_status cp_field_run(const cp_field *opened, cp_field_routine routine, size_t count,
+                       const uint8_t *a, const uint8_t *b, uint8_t *out);
+
 const char *cp_status_text(cp_status status);
 
 #ifdef __cplusplus

@@ -1,4 +1,5 @@
 //! RustCrypto's p256 and k256, and curve25519-dalek with ed25519-dalek.
+mod arithmetic;
 mod protocol;
 
 use curve25519_dalek::{edwards::CompressedEdwardsY, EdwardsPoint, MontgomeryPoint, Scalar};
@@ -109,7 +110,7 @@ fn main() {
                 ecdsa_sign ecdsa_sign_digest";
     let with_raw = |ops: &'static str| raw.split(' ').chain(ops.split(' ')).collect::<Vec<_>>();
     // k256 refuses a high s and p256 does not, so one policy cannot fit both: choose a crate.
-    let (name, version, supports) = match std::env::args().nth(1).as_deref() {
+    let (name, version, mut supports) = match std::env::args().nth(1).as_deref() {
         None | Some("p256") => ("p256", "0.13.2", json!({"P-256": with_raw(keys)})),
         Some("k256") => ("k256", "0.13.4", json!({"secp256k1": with_raw(keys)})),
         Some("dalek") => {
@@ -119,8 +120,13 @@ fn main() {
         }
         Some(other) => return eprintln!("unknown crate {other:?}; there are p256, k256, dalek"),
     };
+    arithmetic::offer(name, &mut supports);
     let hello = json!({"name": format!("Rust {name}"), "version": version, "supports": supports});
     serve(hello, |curve, op, inputs| match curve {
+        "secp256r1" if arithmetic::is_bare(op) => arithmetic::p256(op, inputs),
+        "secp256k1" if arithmetic::is_bare(op) => arithmetic::k256(op, inputs),
+        "edwards25519" if arithmetic::is_bare(op) => arithmetic::dalek(op, inputs),
+        "edwards25519" if op == "msm" => arithmetic::dalek_msm(inputs),
         "secp256r1" => p256(op, inputs),
         "secp256k1" => k256(op, inputs),
         _ => dalek(op, inputs),
