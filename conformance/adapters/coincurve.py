@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from coincurve import PrivateKey, PublicKey
+from coincurve import PrivateKey, PublicKey, PublicKeyXOnly
 from coincurve.ecdsa import cdata_to_der, der_to_cdata, deserialize_compact, serialize_compact
 
 from curveproof.conformance.stdio import Adapter, Function, SkipError, start_clock
@@ -44,6 +44,21 @@ def keygen(_: str) -> bytes:
     return bytes(key.secret) + key.public_key.format(compressed=False)
 
 
+def recover(_: str, digest: bytes, sig: bytes, recid: bytes) -> bytes:
+    key = PublicKey.from_signature_and_message(sig + recid, exactly(32, digest), hasher=None)
+    return key.format(compressed=False)
+
+
+def schnorr_sign(_: str, private: bytes, msg: bytes, aux: bytes) -> bytes:
+    key = PrivateKey(private)
+    start_clock()
+    return key.sign_schnorr(msg, exactly(32, aux))
+
+
+def schnorr_verify(_: str, public: bytes, msg: bytes, sig: bytes) -> bool:
+    return PublicKeyXOnly(exactly(32, public)).verify(sig, msg)
+
+
 OPERATIONS: dict[str, Function] = {
     "decode": lambda _, p: PublicKey(p).format(compressed=False),
     "compress": lambda _, p: PublicKey(p).format(),
@@ -60,6 +75,9 @@ OPERATIONS: dict[str, Function] = {
     "ecdsa_sign_digest": sign,
     "ecdsa_sign_any": sign,
     "keygen": keygen,
+    "ecdsa_recover": recover,
+    "schnorr_sign": schnorr_sign,
+    "schnorr_verify": schnorr_verify,
 }
 
 ADAPTER = Adapter("coincurve", version("coincurve"), {"secp256k1": OPERATIONS}, (ValueError,))

@@ -46,6 +46,7 @@ LIBRARIES = [
     Library("cryptography"),
     Library("ecdsa"),
     Library("coincurve", "bitcoin"),
+    Library("pycryptodome"),
     Library("libsodium", "libsodium"),
     Library("openssl"),
     Library("node"),

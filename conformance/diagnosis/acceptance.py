@@ -42,6 +42,10 @@ MISSING_CHECKS: dict[str, MissingCheck] = {
     "signature-out-of-range": ("signature-range", "S is not checked to be below n"),
     "ber-signature": ("der", "The parser takes a length or an integer that is not minimal"),
     "false-signature": ("false-signature", "The verification equation is not enforced"),
+    "r-beyond-field": ("signature-range", "R's x is not checked to be below p"),
+    "r-off-curve": ("twist-accepted", "Finding R from r does not check that its root is one"),
+    "odd-r": ("false-signature", "R's y is not checked to be even"),
+    "long-context": ("domain-separation", "The context is not checked to have at most 255 bytes"),
 }
 
 
@@ -91,6 +95,8 @@ def _missing_check(curve: Curve, operation: Operation, case: Case, flag: str) ->
     """The check that would have refused the case for this flag."""
     if flag == "off-curve" and ("compressed" in case.flags or is_rfc_8032(curve)):
         return "twist-accepted", "Decompression does not check that its square root is one"
+    if flag == "false-signature" and target_of(case) is Target.DOMAIN:
+        return "domain-separation", "A signature of another scheme or context is accepted"
     for name, form in operation.inputs.items():
         if isinstance(form, EcdsaSignature):
             sig = form.from_text(name, case.inputs[name])

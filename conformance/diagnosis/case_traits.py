@@ -47,11 +47,15 @@ TARGET_TRAITS = {
     Target.DER_SIZE: aimed("signature-edge", "r or s has an unusual length in DER"),
     Target.DIGEST: aimed("digest", "the digest's length or value is at an edge"),
     Target.MESSAGE: aimed("message-length", "the message's length is at an edge of a block"),
+    Target.DOMAIN: aimed("domain-separation", "the context or tag has an unusual length or byte"),
 }
 
 FLAG_TRAITS = {
     "high-s": Trait("high-s", "s is above n/2"),
     "wrapped-r": Trait("rx-not-reduced", "R's x is n or more, so r is x - n"),
+    "recovery-high-s": Trait("high-s", "s is above n/2"),
+    "recovery-wrapped-r": Trait("rx-not-reduced", "the recovery id says that R's x is r + n"),
+    "unusual-message-size": Trait("message-length", "the message does not have 32 bytes"),
     "truncated-digest": Trait("digest", "the digest has more bits than n"),
     "unreduced-digest": Trait("digest", "the digest is n or more"),
     "short-digest": Trait("digest", "the digest is under 20 bytes"),

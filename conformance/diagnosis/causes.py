@@ -51,6 +51,7 @@ _TITLES: dict[Severity, dict[str, str]] = {
         "key-bias": "Generated keys are biased",
         "key-structure": "Generated keys have a pattern inside them",
         "key-mismatch": "A generated key pair does not match",
+        "domain-separation": "A context or a domain separation tag is mishandled",
         "crash": "A crash",
         "hang": "No reply in time",
         "error": "An unexpected error",

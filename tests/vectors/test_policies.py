@@ -36,7 +36,7 @@ def test_strict_leaves_open_only_what_the_rfcs_do():
     assert all(set(rules) <= set(FLAGS) for rules in POLICIES.values())
     strict = parse_policy(["strict"])
     left = {flag for flag in FLAGS if strict.verdict([flag]) == "acceptable"}
-    assert left == {"zero-secret", "cofactored-only"}
+    assert left == {"zero-secret", "cofactored-only", "empty-context"}
 
 
 def test_zip215_accepts_its_196_signatures():

@@ -23,6 +23,7 @@ from tests.vectors.textbook_encodings import (
     read_pair,
     require,
 )
+from tests.vectors.textbook_schemes import Schemes
 
 # Under the default policy. Any other flag of a case that has a result makes it acceptable.
 INVALID_FLAGS = {
@@ -72,7 +73,7 @@ def rfc_6979_candidate_is_refused(n, d, hash_function, digest):
     return not 0 < leftmost(t) < n
 
 
-class Judge(Arithmetic, Encodings):
+class Judge(Arithmetic, Schemes, Encodings):
     """The method `op_NAME` gives the output of the operation NAME, and notes its flags."""
 
     def __init__(self, params):
@@ -462,23 +463,24 @@ class Judge(Arithmetic, Encodings):
             return hashlib.sha512(data).digest()
         return hashlib.shake_256(data).digest(114)
 
-    def hash_to_scalar(self, data):
-        domain = b"" if self.rfc_8032_size == 32 else b"SigEd448\0\0"
+    def hash_to_scalar(self, data, domain):
+        if domain is None:
+            domain = b"" if self.rfc_8032_size == 32 else b"SigEd448\0\0"
         return int.from_bytes(self.eddsa_hash(domain + data), "little") % self.n
 
     def op_eddsa_public(self, private):
         require(len(private) == self.rfc_8032_size, "malformed")
         return self.encode(self.times(self.clamp(self.eddsa_hash(private)), self.generator))
 
-    def op_eddsa_sign(self, private, msg):
+    def op_eddsa_sign(self, private, msg, domain=None):
         public, expanded = self.op_eddsa_public(private), self.eddsa_hash(private)
-        r = self.hash_to_scalar(expanded[self.rfc_8032_size :] + msg)
+        r = self.hash_to_scalar(expanded[self.rfc_8032_size :] + msg, domain)
         encoded_r = self.encode(self.times(r, self.generator))
-        k = self.hash_to_scalar(encoded_r + public + msg)
+        k = self.hash_to_scalar(encoded_r + public + msg, domain)
         s = (r + k * self.clamp(expanded)) % self.n
         return encoded_r + s.to_bytes(self.rfc_8032_size, "little")
 
-    def op_eddsa_verify(self, public, msg, sig):
+    def op_eddsa_verify(self, public, msg, sig, domain=None):
         encoded_r, encoded_s = sig[: self.rfc_8032_size], sig[self.rfc_8032_size :]
         s = int.from_bytes(encoded_s, "little")
         with self.one_input():
@@ -494,7 +496,7 @@ class Judge(Arithmetic, Encodings):
         with self.one_input():
             require(s < self.n, "signature-out-of-range")
         self.inputs_read()
-        k = self.hash_to_scalar(encoded_r + public + msg)
+        k = self.hash_to_scalar(encoded_r + public + msg, domain)
         left = self.times(s, self.generator)
         right = self.add(r, self.times(k, key))
         require(self.mul(self.h, left) == self.mul(self.h, right), "false-signature")

@@ -24,7 +24,7 @@ class KnownPoint(NamedTuple):
     small_part: Point
 
 
-def _known_point(
+def known_point(
     ctx: SearchContext, log: int | None = None, small_part: Point | None = None
 ) -> KnownPoint:
     """By default, a random point of the subgroup."""
@@ -74,7 +74,7 @@ def _with_s(ctx: SearchContext, signed: Inputs, s: int) -> Inputs:
 
 
 def _true_signature(ctx: SearchContext, s_below: int) -> Inputs:
-    key, r = _known_point(ctx), _known_point(ctx)
+    key, r = known_point(ctx), known_point(ctx)
     drawn = (respond(ctx, key.data, key.log, r.data, r.log, msg) for msg in _random_messages(ctx))
     return next(signed for signed in drawn if _s_of(ctx, signed) < s_below)
 
@@ -120,7 +120,7 @@ def _irregularity(ctx: SearchContext, point: Point, data: bytes) -> str:
     return " and ".join(changes)
 
 
-def _small_spellings(ctx: SearchContext) -> list[tuple[str, str, KnownPoint]]:
+def small_spellings(ctx: SearchContext) -> list[tuple[str, str, KnownPoint]]:
     """Every way to write a point of small order, with its name and its description."""
     points = {ctx.curve.neutral: ("neutral", "the neutral element")}
     for torsion, point in small_points(ctx):
@@ -140,7 +140,7 @@ def _small_spellings(ctx: SearchContext) -> list[tuple[str, str, KnownPoint]]:
 @family(Kind.EDDSA_SIGNATURE)
 def small_order_signature(ctx: SearchContext) -> Iterator[Probe]:
     """Every spelling of every point of small order, as the key, as R, and as both."""
-    choices = [*_small_spellings(ctx), ("good", "a point of order n", _known_point(ctx))]
+    choices = [*small_spellings(ctx), ("good", "a point of order n", known_point(ctx))]
     for (key_name, key_text, key), (r_name, r_text, r) in product(choices, repeat=2):
         signatures = list(_by_equation(ctx, key, r))
         if key.log == r.log:  # one for each pair, as in ZIP 215's set
@@ -158,8 +158,8 @@ def mixed_order_signature(ctx: SearchContext) -> Iterator[Probe]:
     for (key_name, key_order, key_part), (r_name, r_order, r_part) in product(
         small_parts, repeat=2
     ):
-        key = _known_point(ctx, small_part=key_part)
-        r = _known_point(ctx, small_part=r_part)
+        key = known_point(ctx, small_part=key_part)
+        r = known_point(ctx, small_part=r_part)
         orders = (
             f"The key has order {times(key_order, 'n')}, and R has order {times(r_order, 'n')}."
         )
@@ -173,7 +173,7 @@ def mixed_order_signature(ctx: SearchContext) -> Iterator[Probe]:
 
 @family(Kind.EDDSA_SIGNATURE)
 def related_r(ctx: SearchContext) -> Iterator[Probe]:
-    key = _known_point(ctx)
+    key = known_point(ctx)
     for name, what, log in (
         ("base", "the base point", 1),
         ("minus-base", "the negative of the base point", -1),
@@ -182,7 +182,7 @@ def related_r(ctx: SearchContext) -> Iterator[Probe]:
         ("minus-key", "the negative of the public key", -key.log),
         ("twice-key", "twice the public key", 2 * key.log),
     ):
-        r = _known_point(ctx, log)
+        r = known_point(ctx, log)
         signed = respond(ctx, key.data, key.log, r.data, r.log, ctx.rng.take(MESSAGE_SIZE))
         yield Probe(name, f"R is {what}.", inputs=signed)
 
@@ -194,7 +194,7 @@ def _flipped(data: bytes, bit: int) -> bytes:
 @family(Kind.EDDSA_SIGNATURE)
 def nearly_true(ctx: SearchContext) -> Iterator[Probe]:
     """Where a point is changed, S is made for the new bytes, so only the last comparison fails."""
-    key, r = _known_point(ctx), _known_point(ctx)
+    key, r = known_point(ctx), known_point(ctx)
     size = key_size(ctx.curve)
     width = 8 * size
     nearly = Target.NEARLY_TRUE_SIGNATURE

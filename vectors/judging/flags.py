@@ -25,6 +25,10 @@ _FATAL = {
     "malformed-signature": "The signature has the wrong length, or is not two ASN.1 integers.",
     "signature-out-of-range": "r or s is not in [1, n - 1]; in EdDSA, S is not below n.",
     "false-signature": "The verification equation does not hold.",
+    "r-beyond-field": "The x that the signature states for R is p or more.",
+    "r-off-curve": "No point has the x that the signature states for R.",
+    "odd-r": "BIP-340's R has the right x, but an odd y.",
+    "long-context": "The EdDSA context has more than 255 bytes.",
 }
 _INVALID = {
     "coordinate-out-of-range": "A key or decoded point has a coordinate ≥ p.",
@@ -64,6 +68,11 @@ _ACCEPTABLE = {
     "mixed-order-signer": "The EdDSA key is a subgroup point plus one of small order.",
     "small-order-r": "EdDSA's R has small order.",
     "cofactored-only": "EdDSA's equation holds only after multiplying by the cofactor.",
+    "recovery-high-s": "The key is recovered from a signature whose s is above n/2.",
+    "recovery-wrapped-r": "The recovery id is 2 or 3, so R's x is r + n.",
+    "unusual-message-size": "The BIP-340 message does not have 32 bytes.",
+    "empty-context": "Ed25519ctx has an empty context, which RFC 8032 advises against.",
+    "plain-signature": "Under an empty Ed25519ctx context, the signature is plain Ed25519's.",
 }
 _VALID = {
     "equal-points": "The two points are equal, so the addition is a doubling.",

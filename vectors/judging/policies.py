@@ -19,14 +19,15 @@ def _rules(accept: str = "", reject: str = "") -> Rules:
 
 POLICIES: dict[str, Rules] = {
     "default": {},
-    # zero-secret and cofactored-only stay open: RFC 7748 and RFC 8032 allow both answers.
+    # zero-secret, cofactored-only and empty-context stay open: their RFCs allow both answers.
     "strict": _rules(
         accept="""compressed infinity-input infinity-result short-digest long-digest zero-scalar
             unreduced-scalar non-canonical-x small-order mixed-order twist small-order-signer
-            mixed-order-signer small-order-r empty-sum""",
+            mixed-order-signer small-order-r recovery-high-s recovery-wrapped-r
+            empty-sum unusual-message-size""",
         reject="""hybrid bare-coordinates ber-key infinity-as-origin unreduced-private-key
             oversize-scalar non-canonical safe-twist signer-outside-subgroup
-            non-canonical-signer unreduced-operand inverse-of-zero""",
+            non-canonical-signer unreduced-operand inverse-of-zero plain-signature""",
     ),
     "low-s": _rules(reject="high-s"),
     "zip215": _rules(

@@ -55,9 +55,15 @@ def _hash(curve: Curve, data: bytes) -> bytes:
     return shake_256(data).digest(114)
 
 
-def wide_scalar(curve: Curve, *pieces: bytes) -> int:
+def plain_domain(curve: Curve) -> bytes:
+    """The prefix of the hashes, where there is no context and no prehash."""
+    return b"" if _is_ed25519(curve) else DOM4
+
+
+def wide_scalar(curve: Curve, *pieces: bytes, domain: bytes | None = None) -> int:
     """The hash of the pieces as a number: a nonce or a challenge, not yet reduced modulo n."""
-    domain = b"" if _is_ed25519(curve) else DOM4
+    if domain is None:
+        domain = plain_domain(curve)
     return int.from_bytes(_hash(curve, domain + b"".join(pieces)), "little")
 
 
@@ -80,20 +86,30 @@ def judge_public(judgement: Judgement, private: bytes) -> Steps[bytes]:
 
 
 def judge_sign(judgement: Judgement, private: bytes, msg: bytes) -> Steps[bytes]:
+    return sign(judgement, private, msg, plain_domain(judgement.curve))
+
+
+def judge_verify(judgement: Judgement, public: bytes, msg: bytes, sig: bytes) -> Steps[bool]:
+    return verify(judgement, public, msg, sig, plain_domain(judgement.curve))
+
+
+def sign(judgement: Judgement, private: bytes, msg: bytes, domain: bytes) -> Steps[bytes]:
     """§5.1.6, where the nonce is r and the challenge k."""
     curve, n = judgement.curve, judgement.curve.order
     secret, prefix = expand(curve, private)
     key = yield mul_base(secret % n)
-    nonce = wide_scalar(curve, prefix, msg) % n
+    nonce = wide_scalar(curve, prefix, msg, domain=domain) % n
     commitment = yield judgement.as_main_step(mul_base(nonce))
     encoded_r = encode_point(curve, commitment)
-    challenge = wide_scalar(curve, encoded_r, encode_point(curve, key), msg) % n
+    challenge = wide_scalar(curve, encoded_r, encode_point(curve, key), msg, domain=domain) % n
     s = (nonce + challenge * secret) % n
     judgement.name(A=key, r=nonce, R=commitment, k=challenge)
     return EDDSA_SIGNATURE.write(curve, encoded_r, s)
 
 
-def judge_verify(judgement: Judgement, public: bytes, msg: bytes, sig: bytes) -> Steps[bool]:
+def verify(
+    judgement: Judgement, public: bytes, msg: bytes, sig: bytes, domain: bytes
+) -> Steps[bool]:
     """§5.1.7: whether [S]B - [k]A is R, exactly or after multiplying both by the cofactor."""
     curve = judgement.curve
     size = key_size(curve)
@@ -113,7 +129,7 @@ def judge_verify(judgement: Judgement, public: bytes, msg: bytes, sig: bytes) ->
     cleared_commitment = yield mul(curve.cofactor, commitment)
     judgement.note("small-order-r", cleared_commitment == curve.neutral)
 
-    challenge = wide_scalar(curve, encoded_r, public, msg) % curve.order
+    challenge = wide_scalar(curve, encoded_r, public, msg, domain=domain) % curve.order
     judgement.name(R=commitment, S=s, k=challenge)
     minus_key = yield sub(curve.neutral, key)
     found = yield judgement.as_main_step(mul_double(s, challenge, minus_key))
@@ -140,13 +156,19 @@ def derive_nonces(curve: Curve, calls: Sequence[tuple[Inputs, bytes]]) -> list[i
 
 
 def respond(
-    ctx: SearchContext, public: bytes, secret: int, commitment: bytes, nonce: int, msg: bytes
+    ctx: SearchContext,
+    public: bytes,
+    secret: int,
+    commitment: bytes,
+    nonce: int,
+    msg: bytes,
+    domain: bytes | None = None,
 ) -> Inputs:
     """The inputs of verification, signed as if `public` were [secret]B and `commitment` [nonce]B.
 
     The two need not be those points, nor points at all.
     """
-    challenge = wide_scalar(ctx.curve, commitment, public, msg)
+    challenge = wide_scalar(ctx.curve, commitment, public, msg, domain=domain)
     s = (nonce + challenge * secret) % ctx.n
     return {"public": public, "msg": msg, "sig": EDDSA_SIGNATURE.write(ctx.curve, commitment, s)}
 

@@ -55,6 +55,12 @@ class Kind(Enum):
     EDDSA_KEY = auto()  # inputs
     EDDSA_MESSAGE = auto()  # inputs
     EDDSA_SIGNATURE = auto()  # inputs
+    EDDSA_CONTEXT = auto()  # inputs: the context, the message or both
+    EDDSA_CTX_SIGNATURE = auto()  # inputs
+    EDDSA_PH_SIGNATURE = auto()  # inputs
+    RECOVERY = auto()  # inputs
+    SCHNORR_SIGNING = auto()  # some inputs, or k, the private key
+    SCHNORR_SIGNATURE = auto()  # inputs
 
 
 class Message(NamedTuple):

@@ -40,6 +40,7 @@ class Target(StrEnum):
     DER_SIZE = auto()  # the signature's length is at an edge of DER's length field
     DIGEST = auto()  # the digest's length or value is at an edge
     MESSAGE = auto()  # the message's length, or a hash of it, is at an edge
+    DOMAIN = auto()  # a context or tag is at an edge, or the signature is another scheme's
 
 
 class Recoding(NamedTuple):

@@ -19,7 +19,13 @@ from curveproof.conformance.run.options import CONFIG, Options, read_config
 from curveproof.engine.errors import CurveproofError, NotFoundError
 
 ADAPTERS = Path(adapters.__file__).parent
-OPTIONAL_PACKAGES = ("coincurve", "cryptography", "ecdsa")  # each has an adapter of its name
+# Each package has an adapter of its name. The values are the names under which they are imported.
+OPTIONAL_PACKAGES = {
+    "coincurve": "coincurve",
+    "cryptography": "cryptography",
+    "ecdsa": "ecdsa",
+    "pycryptodome": "Crypto",
+}
 
 
 class Program(NamedTuple):
@@ -82,7 +88,7 @@ def prepare_adapter(spec: str, cleanup: ExitStack) -> Program:
     if name not in adapter_names():
         raise NotFoundError(f"unknown adapter {name!r}; there are {', '.join(adapter_names())}")
     source = ADAPTERS / name
-    if name in OPTIONAL_PACKAGES and not find_spec(name):
+    if name in OPTIONAL_PACKAGES and not find_spec(OPTIONAL_PACKAGES[name]):
         raise CurveproofError(f"the {name} adapter needs the Python package {name}")
     if not source.is_dir():
         # -P: the user's own folder may have a module named after the library.

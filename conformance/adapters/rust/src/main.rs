@@ -1,6 +1,7 @@
 //! RustCrypto's p256 and k256, and curve25519-dalek with ed25519-dalek.
 mod arithmetic;
 mod protocol;
+mod schemes;
 
 use curve25519_dalek::{edwards::CompressedEdwardsY, EdwardsPoint, MontgomeryPoint, Scalar};
 use ed25519_dalek::{Signer, Verifier};
@@ -49,6 +50,13 @@ macro_rules! weierstrass {
                 "ecdh" => derive(key("public")?),
                 "ecdh_spki" => derive(PublicKey::from_public_key_der(&c.bytes("public"))?),
                 "ecdsa_verify_der" => verify(Signature::from_der(&c.bytes("sig"))?),
+                "ecdsa_recover" => {
+                    let sig = Signature::from_slice(&c.bytes("sig"))?;
+                    let [recid] = c.array("recid")?;
+                    let id = k256::ecdsa::RecoveryId::try_from(recid)?;
+                    let key = VerifyingKey::recover_from_prehash(&c.bytes("digest"), &sig, id)?;
+                    out(key.to_encoded_point(false))
+                }
                 "ecdsa_sign" | "ecdsa_sign_digest" if c.bytes("hash") != b"SHA-256" => {
                     Err(Refusal::Skip("its nonces always come from HMAC-SHA-256"))
                 }
@@ -107,14 +115,18 @@ fn dalek(op: &str, c: &Inputs) -> Outcome {
 fn main() {
     let raw = "decode compress in_subgroup add sub mul mul_base mul_double";
     let keys = "double ecdh ecdh_spki ecdsa_verify ecdsa_verify_der ecdsa_verify_digest \
-                ecdsa_sign ecdsa_sign_digest";
+                ecdsa_sign ecdsa_sign_digest ecdsa_recover";
     let with_raw = |ops: &'static str| raw.split(' ').chain(ops.split(' ')).collect::<Vec<_>>();
     // k256 refuses a high s and p256 does not, so one policy cannot fit both: choose a crate.
     let (name, version, mut supports) = match std::env::args().nth(1).as_deref() {
         None | Some("p256") => ("p256", "0.13.2", json!({"P-256": with_raw(keys)})),
-        Some("k256") => ("k256", "0.13.4", json!({"secp256k1": with_raw(keys)})),
+        Some("k256") => {
+            let ops = [with_raw(keys), vec!["schnorr_sign", "schnorr_verify"]].concat();
+            ("k256", "0.13.4", json!({ "secp256k1": ops }))
+        }
         Some("dalek") => {
-            let eddsa = with_raw("eddsa_public eddsa_sign eddsa_verify");
+            let eddsa =
+                with_raw("eddsa_public eddsa_sign eddsa_verify eddsa_sign_ph eddsa_verify_ph");
             let supports = json!({"Ed25519": eddsa, "X25519": ["xdh"]});
             ("curve25519-dalek", "4.1.3", supports)
         }
@@ -127,6 +139,8 @@ fn main() {
         "secp256k1" if arithmetic::is_bare(op) => arithmetic::k256(op, inputs),
         "edwards25519" if arithmetic::is_bare(op) => arithmetic::dalek(op, inputs),
         "edwards25519" if op == "msm" => arithmetic::dalek_msm(inputs),
+        _ if op.starts_with("schnorr_") => schemes::schnorr(op, inputs),
+        _ if op.ends_with("_ph") => schemes::ed25519ph(op, inputs),
         "secp256r1" => p256(op, inputs),
         "secp256k1" => k256(op, inputs),
         _ => dalek(op, inputs),
