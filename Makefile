@@ -15,6 +15,8 @@ EIGHT_LANE_FLAGS := $(C_FLAGS) -DCP_LIMBS=5 -DCP_LANES -mavx512f -mavx512dq
 ARGS ?=
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# The tests start hundreds of processes, each of which would otherwise compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install serve test test-slow test-thorough docker-test format clean
 .PHONY: lint lint-python lint-c lint-clang

@@ -97,6 +97,8 @@ def _flag_traits(case: Case, step: Step | None) -> Iterator[Trait]:
         is_neutral_sum = flag == "infinity-result" and step is not None and step.is_sum
         if flag in FLAG_TRAITS and not is_neutral_sum:
             yield FLAG_TRAITS[flag]
+        if FLAGS[flag].verdict == "invalid":
+            yield traits.invalid_as(flag)
         if case.result == "valid" and FLAGS[flag].verdict != "valid":
             yield Trait("policy", f"the policy asks that {flag} be accepted")
 

@@ -24,6 +24,7 @@ from curveproof.conformance.diagnosis.explaining import Known, SuiteExplainer
 from curveproof.conformance.diagnosis.symptoms import spread
 from curveproof.conformance.diagnosis.wrong_outputs import explain_random_output
 from curveproof.conformance.protocol.answers import Answer, NoReply
+from curveproof.conformance.protocol.messages import MAX_BATCH
 from curveproof.engine.curves import Curve
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.generation.fresh import FreshCases
@@ -37,6 +38,7 @@ OTHER_CASES_IF_SLOW = 60  # for a hang, where any of them may cost a timeout
 NEIGHBOURS = 30  # on each side of a failing case; they are of its family
 UNEXPLAINED_ASKED_AGAIN = 20
 CANARIES_TRIED = 3
+BATCH_THAT_MAY_CRASH = 8  # if it does, its cases are asked again one by one
 MIN_SHARE_OF_A_SUITE = 300  # cases: about what it takes to confirm one trigger
 
 
@@ -175,7 +177,9 @@ def _with_other_cases(
     first = position[failed[0].case.id]
     near = [] if hangs else [c for c in others if abs(position[c.id] - first) <= NEIGHBOURS]
     chosen = {case.id: case for case in [*near, *spread(others, max(room - len(near), 0))][:room]}
-    singly = any(isinstance(answer.got, NoReply) for answer in failed)
-    more = experiments.ask_within(list(chosen.values()), room, singly)
+    batch_size = MAX_BATCH
+    if any(isinstance(answer.got, NoReply) for answer in failed):
+        batch_size = 1 if hangs else BATCH_THAT_MAY_CRASH
+    more = experiments.ask_within(list(chosen.values()), room, batch_size)
     more = [answer for answer in more if answer.action != "skipped"]
     return sorted([*answers, *more], key=lambda answer: position[answer.case.id])

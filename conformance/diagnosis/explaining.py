@@ -224,12 +224,10 @@ class SuiteExplainer:
     def _explain_breakdowns(self, group: list[Observation]) -> None:
         symptom = symptom_of(group[0].answer)
         has_invalid = any(each.answer.case.result == "invalid" for each in group)
-        has_others = any(each.answer.case.result != "invalid" for each in group)
 
         def is_comparable(answer: Answer) -> bool:
-            if answer.case.result == "invalid":
-                return has_invalid
-            return has_others and answer.action == "accepted"
+            """An input that was refused may never have reached the code that breaks."""
+            return has_invalid if answer.case.result == "invalid" else answer.action == "accepted"
 
         question = self._question(group, is_comparable)
         self._explain_by_triggers(question)

@@ -82,7 +82,9 @@ def describe_trigger(question: Question, trigger: Trigger, hits: Sequence[Observ
         sentence += _recodings(hits)
 
     outcome = hits[0].answer.outcome
-    if outcome in OWN_CAUSES:
+    if not cause:
+        cause = outcome
+    elif outcome in OWN_CAUSES:
         cause = f"{outcome}-{TRIGGER_MARK}{cause}"
     elif cause not in CAUSES:
         cause = f"{TRIGGER_MARK}{cause}"

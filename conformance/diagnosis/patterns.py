@@ -63,6 +63,8 @@ def best_trait(question: Question, is_first: bool, ruled_out: Set[Trait]) -> Tra
 
 
 def _can_explain(trait: Trait, failing: list[Observation]) -> bool:
+    if not trait.cause:
+        return all(each.answer.action == "broke" for each in failing)
     if trait in ONLY_FOR_REFUSALS:
         return all(each.answer.action == "rejected" for each in failing)
     if trait.aimed:

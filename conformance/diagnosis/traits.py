@@ -14,6 +14,11 @@ class Trait(NamedTuple):
     is_intermediate: bool = False  # it is about a value that the judge names, such as u1
 
 
+def invalid_as(flag: str) -> Trait:
+    """For a crash or an error, which is then its own cause."""
+    return Trait("", f"the input is invalid, with the flag {flag}", strict=True)
+
+
 def aimed(cause: str, where: str) -> Trait:
     return Trait(cause, where, aimed=True)
 

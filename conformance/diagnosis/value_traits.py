@@ -239,5 +239,7 @@ def value_traits(
     values = [(name, its, inputs[name]) for name, its in operation.inputs.items()]
     if isinstance(case.out, str):
         values.append(("the output", operation.output, bytes.fromhex(case.out)))
+    # An invalid case may end before its step. Traits that only such cases got would mislead.
+    has_step = step is not None or case.result == "invalid"
     for name, value_type, data in values:
-        yield from _typed_value_traits(curve, name, value_type, data, has_step=step is not None)
+        yield from _typed_value_traits(curve, name, value_type, data, has_step)

@@ -188,7 +188,8 @@ def test_a_server_makes_the_run_and_the_baseline_applies_here(tmp_path, monkeypa
         assert check(tmp_path, *arguments)[0].returncode == 1
         result, report = check(tmp_path, "--baseline", "old.json", *arguments)
     assert (result.returncode, report["counts"]["known"]) == (0, 1)
-    assert seen[0] == ("/api/v1/runs", {"curves": ["X25519"], "endpoint": url + "adapter"})
+    body = {"curves": ["X25519"], "experiments": 0, "samples": 0, "endpoint": url + "adapter"}
+    assert seen[0] == ("/api/v1/runs", body)
     assert seen[1] == ("/api/v1/runs/r1", None)
 
 

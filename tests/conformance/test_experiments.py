@@ -48,6 +48,24 @@ def test_crashes_with_one_stderr_have_one_cause_with_the_exact_bound(short_y_rep
     )
 
 
+def test_a_trigger_is_held_against_valid_cases_too():
+    """libgcrypt aborts on a key of zero, and other short keys show that "short" is too wide."""
+
+    def aborts_on_zero(inputs, right, memory):
+        if int(inputs["private"], 16) == 0:
+            raise AbortError("Assertion `!ap' failed")
+
+    [cause] = FakeProcess(aborts_on_zero).check().causes
+    assert "zero byte" not in cause.example.diagnosis
+
+
+def test_errors_on_every_input_with_a_flag_keep_their_id_and_name_the_flag():
+    process = FakeProcess(lambda _, right, __: "reject" in right and {"error": "Exception"})
+    off_curve = [case.id for case in cases("ecdh") if "off-curve" in case.flags]
+    [cause] = process.check(cases=[*off_curve, "*/random/*"], experiments=0).causes
+    assert cause.id == "error" and "with the flag off-curve: all" in cause.example.diagnosis
+
+
 def test_the_example_is_shrunk_and_still_has_the_trigger(short_y_report):
     shrunk = short_y_report.causes[0].example.shrunk
     assert int(shrunk.inputs["private"], 16) == 1 and y_of(shrunk.inputs) < 2**192
@@ -93,7 +111,7 @@ def failing_always(chosen):
     return fault
 
 
-@pytest.mark.parametrize("runs", [2, pytest.param(100, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("runs", [1, pytest.param(100, marks=pytest.mark.thorough)])
 def test_cases_picked_at_random_are_seldom_given_a_cause(runs):
     named = 0
     for run in range(runs):

@@ -29,7 +29,7 @@ def assert_replays(folder, *arguments):
 
 def test_a_replay_runs_its_case_alone(tmp_path):
     again = assert_replays(tmp_path, "--seed", "it's 1", "--case", RANDOM, "--", *command("wrong"))
-    assert again["counts"] == {"passed": 0, "failed": 1, "skipped": 0, "known": 0}
+    assert again["counts"] == {"passed": 0, "failed": 1, "skipped": 0, "known": 0, "undefined": 0}
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from curveproof.conformance.transports.http import HttpTransport
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.errors import CurveproofError
 from tests.conformance import unruly
-from tests.conformance.harness import (
+from tests.conformance.harness import (quick_plan, 
     RANDOM,
     cases,
     check,
@@ -173,7 +173,7 @@ def test_an_endpoint_s_bad_reply_is_narrowed_too(words):
         return unruly.answer(request)
 
     with endpoint(respond) as url, closing(HttpTransport(url, 1.5)) as transport:
-        [failure] = run_check(transport, Plan(cases=[RANDOM])).failures
+        [failure] = run_check(transport, quick_plan(cases=[RANDOM])).failures
     assert failure.id == victim().id and words in failure.diagnosis
 
 

@@ -112,7 +112,9 @@ class RunningService:
         self.kill()
 
     def submit(self, endpoint, **options):
-        reply = self.http.post("/api/v1/runs", json={"endpoint": endpoint, **options})
+        """Experiments take seconds, so there are none unless `options` ask for them."""
+        body = {"endpoint": endpoint, "experiments": 0, **options}
+        reply = self.http.post("/api/v1/runs", json=body)
         assert reply.status_code == 202, reply.text
         return reply.json()["id"]
 

@@ -1,9 +1,11 @@
 """Submitting endpoints and reading reports, against a running service."""
 
 import json
+import os
 from xml.etree import ElementTree
 
 import pytest
+from nacl.bindings import crypto_scalarmult_base
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.service.harness import free_port, right, wrong
@@ -25,8 +27,24 @@ def test_a_run_from_submission_to_report(shared, serve, answer, verdict, status)
     assert bool(junit.findall(".//failure")) == bool(status)
     badge = ElementTree.fromstring(shared.http.get(f"{base}/badge.svg").content)
     assert verdict in badge.itertext()
-    assert curveproof("check", url).returncode == status
+    assert curveproof("check", "--experiments=0", url).returncode == status
     assert curveproof("check", url, "--server", shared.url).returncode == status
+
+
+def test_a_submission_sets_the_sample_and_what_is_undefined(shared, serve):
+    def short_keys(request):
+        if request["op"] == "hello":
+            return {"name": "short", "supports": {"X25519": ["xdh", "keygen"]}}
+        if request["op"] == "xdh":
+            return right(request)
+        keys = [os.urandom(30) + bytes(2) for _ in request["cases"]]
+        return {"results": [{"out": (key + crypto_scalarmult_base(key)).hex()} for key in keys]}
+
+    run = shared.submit(serve(short_keys).url, samples=50, undefined={"xdh": ["twist"]})
+    report = shared.ended(run)["report"]
+    [cause] = report["causes"]
+    assert cause["id"] == "key-bias" and "zero in all 50 keys" in cause["example"]["diagnosis"]
+    assert report["undefined"] == {"xdh": ["twist"]} and report["counts"]["undefined"]
 
 
 def test_an_unreachable_endpoint_is_an_error_with_a_cause(shared):

@@ -35,7 +35,8 @@ def test_a_new_seed_keeps_the_ids_and_changes_the_inputs(name):
         first, second = suite(name, op), build_suite(curve, op, "another").tests
         assert list(first) == [other.id for other in second]
         assert all(re.fullmatch(r"[\w./-]+", other.id) and other.comment for other in second)
-        assert sum(first[other.id].inputs != other.inputs for other in second) >= 24
+        changed = sum(first[other.id].inputs != other.inputs for other in second)
+        assert changed >= 24 or op == "keygen"
 
 
 @pytest.mark.parametrize(

@@ -244,7 +244,7 @@ def test_how_a_file_was_saved_changes_nothing(encoding, line_end):
         (lambda: b"\x89PNG\r\n\x1a\n\xff", "not text"),
         (lambda: own_file().replace(b'"valid"', b'"VALID"'), 'a result is "valid"'),
         (lambda: b"<html>", "neither"),
-        (lambda: own_file().replace(b"Random", b"\xe9"), "(?i)UTF-8"),
+        (lambda: own_file().replace(b"random.", b"\xe9"), "(?i)UTF-8"),
         (lambda: b'{"curve": {"a": ' + b"[" * 100_000, "nested too deeply"),
         (lambda: b'{"name": "left-pad"}', "format"),
         (lambda: own_file()[:5000], "truncated"),

@@ -94,10 +94,11 @@ class Experiments:
                 answers += self.ask(batch, singly=True)
         return answers
 
-    def ask_within(self, cases: Sequence[Case], room: int, singly: bool) -> list[Answer]:
+    def ask_within(self, cases: Sequence[Case], room: int, batch_size: int) -> list[Answer]:
         """As `ask`, but spends only `room` of the budget."""
         with self._budget.only(room):
-            return self.ask(cases, singly)
+            starts = range(0, len(cases), batch_size)
+            return [a for start in starts for a in self.ask(cases[start : start + batch_size])]
 
     def ask_unbudgeted(self, cases: Sequence[Case]) -> list[Message | None]:
         """For the suite's own cases."""
