@@ -17,12 +17,13 @@ from curveproof.conformance.transports.http import HttpTransport
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.errors import CurveproofError
 from tests.conformance import unruly
-from tests.conformance.harness import (quick_plan, 
+from tests.conformance.harness import (
     RANDOM,
     cases,
     check,
     command,
     endpoint,
+    quick_plan,
     run_command,
     run_function,
     victim,
