@@ -48,6 +48,10 @@ TARGET_TRAITS = {
     Target.DIGEST: aimed("digest", "the digest's length or value is at an edge"),
     Target.MESSAGE: aimed("message-length", "the message's length is at an edge of a block"),
     Target.DOMAIN: aimed("domain-separation", "the context or tag has an unusual length or byte"),
+    Target.SHORT_HASH: aimed(
+        "leading-zero", "a hashed value starts with 00 or is near its maximum"
+    ),
+    Target.MAP_EXCEPTION: aimed("map-exception", "u is one of the map's exceptional inputs"),
 }
 
 FLAG_TRAITS = {
@@ -56,6 +60,7 @@ FLAG_TRAITS = {
     "recovery-high-s": Trait("high-s", "s is above n/2"),
     "recovery-wrapped-r": Trait("rx-not-reduced", "the recovery id says that R's x is r + n"),
     "unusual-message-size": Trait("message-length", "the message does not have 32 bytes"),
+    "long-dst": Trait("domain-separation", "the tag has more than 255 bytes"),
     "truncated-digest": Trait("digest", "the digest has more bits than n"),
     "unreduced-digest": Trait("digest", "the digest is n or more"),
     "short-digest": Trait("digest", "the digest is under 20 bytes"),

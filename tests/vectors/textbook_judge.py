@@ -23,6 +23,7 @@ from tests.vectors.textbook_encodings import (
     read_pair,
     require,
 )
+from tests.vectors.textbook_hashing import Hashing
 from tests.vectors.textbook_schemes import Schemes
 
 # Under the default policy. Any other flag of a case that has a result makes it acceptable.
@@ -73,7 +74,7 @@ def rfc_6979_candidate_is_refused(n, d, hash_function, digest):
     return not 0 < leftmost(t) < n
 
 
-class Judge(Arithmetic, Schemes, Encodings):
+class Judge(Arithmetic, Hashing, Schemes, Encodings):
     """The method `op_NAME` gives the output of the operation NAME, and notes its flags."""
 
     def __init__(self, params):

@@ -49,6 +49,8 @@ CLAUSES = {
     "recovery-wrapped-r": "SEC 1 §4.1.6",
     "odd-r": 'BIP-340, "Verification"',
     "unusual-message-size": 'BIP-340, "Messages of Arbitrary Size"',
+    "empty-dst": "RFC 9380 §3.1",
+    "long-dst": "RFC 9380 §5.3.3",
     "non-canonical-x": "RFC 7748 §5",
     "zero-secret": "RFC 7748 §6.1 and §6.2",
     "twist": "RFC 7748 §5 and §7",

@@ -73,6 +73,8 @@ _ACCEPTABLE = {
     "unusual-message-size": "The BIP-340 message does not have 32 bytes.",
     "empty-context": "Ed25519ctx has an empty context, which RFC 8032 advises against.",
     "plain-signature": "Under an empty Ed25519ctx context, the signature is plain Ed25519's.",
+    "empty-dst": "The domain separation tag is empty, which RFC 9380 forbids its users.",
+    "long-dst": "The domain separation tag has more than 255 bytes, and so is hashed first.",
 }
 _VALID = {
     "equal-points": "The two points are equal, so the addition is a doubling.",

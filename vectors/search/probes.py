@@ -61,6 +61,10 @@ class Kind(Enum):
     RECOVERY = auto()  # inputs
     SCHNORR_SIGNING = auto()  # some inputs, or k, the private key
     SCHNORR_SIGNATURE = auto()  # inputs
+    HASHING = auto()  # inputs: the message or the tag
+    HASHING_TO_ONE = auto()  # the same, where it matters that one field element is made of them
+    HASHING_TO_TWO = auto()  # or that two are
+    MAP_INPUT = auto()  # inputs
 
 
 class Message(NamedTuple):

@@ -42,6 +42,10 @@ class Target(StrEnum):
     MESSAGE = auto()  # the message's length, or a hash of it, is at an edge
     DOMAIN = auto()  # a context or tag is at an edge, or the signature is another scheme's
 
+    # Hashing to a curve
+    SHORT_HASH = auto()  # a value on the way starts with a zero byte, or is near its maximum
+    MAP_EXCEPTION = auto()  # the map would divide by zero, or meets an x of zero or of small order
+
 
 class Recoding(NamedTuple):
     """The method of multiplication for which a scalar with the target RECODING was made."""

@@ -9,14 +9,17 @@ use protocol::{out, serve, Inputs, Outcome, Refusal};
 use serde_json::json;
 
 macro_rules! weierstrass {
-    ($curve:ident) => {
+    ($curve:ident, $marker:ident) => {
         fn $curve(op: &str, c: &Inputs) -> Outcome {
             use $curve::ecdsa::signature::hazmat::{PrehashSigner, PrehashVerifier};
             use $curve::ecdsa::{Signature, SigningKey, VerifyingKey};
+            use $curve::elliptic_curve::hash2curve::{ExpandMsgXmd, GroupDigest, MapToCurve};
             use $curve::elliptic_curve::ops::{LinearCombination, MulByGenerator};
             use $curve::elliptic_curve::{group::Group, sec1::ToEncodedPoint};
             use $curve::pkcs8::DecodePublicKey;
             use $curve::{ecdh::diffie_hellman, ProjectivePoint, PublicKey, SecretKey};
+
+            type Xmd = ExpandMsgXmd<sha2::Sha256>;
 
             let key = |name| PublicKey::from_sec1_bytes(&c.bytes(name));
             let point = |name| key(name).map(|key| key.to_projective());
@@ -47,6 +50,18 @@ macro_rules! weierstrass {
                         &scalar("l")?,
                     ))
                 }
+                "hash_to_curve" => encode($curve::$marker::hash_from_bytes::<Xmd>(
+                    &[&c.bytes("msg")],
+                    &[&c.bytes("dst")],
+                )?),
+                "encode_to_curve" => encode($curve::$marker::encode_from_bytes::<Xmd>(
+                    &[&c.bytes("msg")],
+                    &[&c.bytes("dst")],
+                )?),
+                "map_to_curve" => {
+                    let u = $curve::FieldElement::from_bytes(&c.array::<32>("u")?.into());
+                    encode(u.into_option().ok_or("not an element")?.map_to_curve())
+                }
                 "ecdh" => derive(key("public")?),
                 "ecdh_spki" => derive(PublicKey::from_public_key_der(&c.bytes("public"))?),
                 "ecdsa_verify_der" => verify(Signature::from_der(&c.bytes("sig"))?),
@@ -71,8 +86,8 @@ macro_rules! weierstrass {
     };
 }
 
-weierstrass!(p256);
-weierstrass!(k256);
+weierstrass!(p256, NistP256);
+weierstrass!(k256, Secp256k1);
 
 fn dalek(op: &str, c: &Inputs) -> Outcome {
     let point = |name| -> Result<EdwardsPoint, Refusal> {
@@ -115,7 +130,8 @@ fn dalek(op: &str, c: &Inputs) -> Outcome {
 fn main() {
     let raw = "decode compress in_subgroup add sub mul mul_base mul_double";
     let keys = "double ecdh ecdh_spki ecdsa_verify ecdsa_verify_der ecdsa_verify_digest \
-                ecdsa_sign ecdsa_sign_digest ecdsa_recover";
+                ecdsa_sign ecdsa_sign_digest ecdsa_recover \
+                hash_to_curve encode_to_curve map_to_curve";
     let with_raw = |ops: &'static str| raw.split(' ').chain(ops.split(' ')).collect::<Vec<_>>();
     // k256 refuses a high s and p256 does not, so one policy cannot fit both: choose a crate.
     let (name, version, mut supports) = match std::env::args().nth(1).as_deref() {

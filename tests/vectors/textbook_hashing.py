@@ -1,0 +1,120 @@
+"""RFC 9380, for the second judge in textbook_judge.py.
+
+The isogeny to secp256k1 comes from Vélu's formulas here, and not from the RFC's table. The one to
+edwards448 follows the straight-line code of its Appendix G.2.4, and not RFC 7748's formula.
+"""
+
+import hashlib
+
+from tests.textbook import Cubic
+from tests.vectors.textbook_encodings import require, square_root
+
+# §8: the hash, the security level k, and Z.
+SUITES = {
+    "secp256r1": (hashlib.sha256, 128, -10),
+    "secp384r1": (hashlib.sha384, 192, -12),
+    "secp521r1": (hashlib.sha512, 256, -4),
+    "secp256k1": (hashlib.sha256, 128, -11),
+    "edwards25519": (hashlib.sha512, 128, 2),
+    "edwards448": (hashlib.shake_256, 224, -1),
+}
+MONTGOMERY_A = {"edwards25519": 486662, "edwards448": 156326}
+ISOGENOUS_A = 0x3F8731ABDD661ADCA08A5558F0F5D272E953D363CB6F0E5D405447C01A444533
+ISOGENOUS_B = 1771
+# Appendix E.1's k_(2,1). The isogeny's x_den is (x - x0)², where x0 is the x of its kernel.
+X_DEN_LINEAR = 0xEDADC6F64383DC1DF7C4B2D51B54225406D36B641F5E41BBC52A56612A8C6D14
+
+
+def expand_message(function, k, msg, dst, size):
+    """§5.3."""
+    oversize = function(b"H2C-OVERSIZE-DST-" + dst)
+    is_xof = function is hashlib.shake_256
+    if len(dst) > 255:
+        dst = oversize.digest(k // 4) if is_xof else oversize.digest()
+    dst += len(dst).to_bytes()
+    if is_xof:
+        return function(msg + size.to_bytes(2) + dst).digest(size)
+    b_0 = function(bytes(function().block_size) + msg + size.to_bytes(2) + b"\0" + dst).digest()
+    uniform, b_i = b"", bytes(len(b_0))
+    for i in range(1, 2 + size // len(b_0)):
+        mixed = bytes(x ^ y for x, y in zip(b_0, b_i, strict=True))
+        b_i = function(mixed + i.to_bytes() + dst).digest()
+        uniform += b_i
+    return uniform[:size]
+
+
+class Hashing:
+    def signed_root(self, square, sign):
+        root = square_root(square.re, self.p)
+        return self.number(root if root % 2 == sign else -root)
+
+    def simplified_swu(self, u, z, a, b):
+        """§6.6.2."""
+        g = Cubic(1, 0, a, b).right_side
+        bottom = u * u * u * u * z * z + u * u * z
+        x = b / (a * z) if bottom == 0 else -b / a * (self.number(1) / bottom + 1)
+        if not self.is_square(g(x)):
+            x = x * u * u * z
+        return x, self.signed_root(g(x), u.re % 2)
+
+    def to_secp256k1(self, x, y):
+        """Vélu's isogeny of degree 3, and then the scaling by 1/3 that gives b = 7."""
+        a, b, x0 = map(self.number, (ISOGENOUS_A, ISOGENOUS_B, -X_DEN_LINEAR))
+        x0 = x0 / 2
+        v, w = (x0 * x0 * 3 + a) * 2, Cubic(1, 0, a, b).right_side(x0) * 4
+        gap = x - x0
+        image = x + v / gap + w / (gap * gap)
+        slope = -v / (gap * gap) - w * 2 / (gap * gap * gap) + 1
+        return image / 9, y * slope / 27
+
+    def elligator_2(self, u, z, j):
+        """§6.7.1."""
+        g = Cubic(1, j, 1, 0).right_side
+        bottom = u * u * z + 1
+        x = -j if bottom == 0 else -j / bottom
+        if self.is_square(g(x)):
+            return x, self.signed_root(g(x), 1)
+        return -x - j, self.signed_root(g(-x - j), 0)
+
+    def to_edwards(self, s, t):
+        """Appendices G.2.2 and G.2.4, with denominators of 1."""
+        if self.rfc_8032_size == 32:
+            xn, xd, yn, yd = s * self.signed_root(self.number(-486664), 0), t, s - 1, s + 1
+        else:
+            ss, tt = s * s, t * t
+            tv2 = (ss - 2) * ss
+            xn, xd = (ss - 1) * t * 4, tt * 4 + 1 + tv2
+            yn, yd = (tt * 4 - 1) * s - tv2 * s, tv2 * s - (ss + 1) * tt * 2 + s
+        return self.neutral if xd * yd == 0 else (xn / xd, yn / yd)
+
+    def mapped(self, number):
+        name, u = self.params["name"], self.number(number)
+        z = SUITES[name][2]
+        if self.edwards:
+            return self.to_edwards(*self.elligator_2(u, z, self.number(MONTGOMERY_A[name])))
+        if name == "secp256k1":
+            a, b = self.number(ISOGENOUS_A), self.number(ISOGENOUS_B)
+            return self.to_secp256k1(*self.simplified_swu(u, z, a, b))
+        return self.simplified_swu(u, z, self.cubic.a4, self.cubic.a6)
+
+    def hash_to_field(self, msg, dst, count):
+        """§5.2."""
+        self.flag("empty-dst", len(dst) == 0)
+        self.flag("long-dst", len(dst) > 255)
+        function, k, _ = SUITES[self.params["name"]]
+        size = (self.p.bit_length() + k + 7) // 8
+        uniform = expand_message(function, k, msg, dst, count * size)
+        return [int.from_bytes(uniform[i * size :][:size]) for i in range(count)]
+
+    def op_hash_to_curve(self, msg, dst):
+        first, second = map(self.mapped, self.hash_to_field(msg, dst, 2))
+        return self.raw_result(self.mul(self.h, self.add(first, second)))
+
+    def op_encode_to_curve(self, msg, dst):
+        [u] = self.hash_to_field(msg, dst, 1)
+        return self.raw_result(self.mul(self.h, self.mapped(u)))
+
+    def op_map_to_curve(self, u):
+        require(len(u) == self.size, "malformed")
+        self.flag("unreduced-operand", not self.is_reduced(u))
+        return self.raw_result(self.mul(self.h, self.mapped(int.from_bytes(u))))
