@@ -41,6 +41,7 @@ class Adapter:
     rejections: tuple[type[Exception], ...]  # what the library raises for bad input
     # By operation, or "*" for all: the flags of inputs for which it documents no behaviour.
     undefined: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    catalogue: str = "1.0"  # the release for whose curves a model in `functions` stands
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         if request["op"] == "hello":
@@ -50,6 +51,7 @@ class Adapter:
                 "version": self.version,
                 "supports": supports,
                 "undefined": {op: list(flags) for op, flags in self.undefined.items()},
+                "catalogue": self.catalogue,
                 "timing": True,
             }
         curve = request["curve"]

@@ -60,7 +60,7 @@ def _check_take_secrets(ops: list[str]) -> None:
 
 def _offered(hello: Hello, suites: list[Suite], plan: Plan, origin: Origin) -> list[Suite]:
     """What the command line names must be timed. A curveproof.toml may name more, for `check`."""
-    offered = hello.offers(suites)
+    offered = hello.offers(suites, plan.spelled_out_curves())
     present = {curve.name for curve, _ in offered} | {op for _, op in offered}
     named = plan.named_curves() if origin.given & {"curves", "curve_file"} else []
     named += plan.ops if "ops" in origin.given else []

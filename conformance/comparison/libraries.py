@@ -31,7 +31,8 @@ class Library(NamedTuple):
             program = prepare_adapter(self.adapter, cleanup)
             with closing(CommandTransport(program.command, folder=program.folder)) as transport:
                 hello = handshake(transport)
-        suites = hello.offers(Plan(curves=curves).suites())
+        plan = Plan(curves=curves)
+        suites = hello.offers(plan.suites(), plan.named_curves())
         return list(dict.fromkeys(curve.name for curve, _ in suites))
 
     def check(self, curves: list[str], progress: Progress) -> Report | None:

@@ -69,6 +69,7 @@ FLAG_TRAITS = {
     "leading-zero": Trait("leading-zero", "the output starts with a zero byte"),
     "infinity-input": Trait("infinity", "an input is the neutral element"),
     "infinity-as-origin": Trait("infinity", "an input is (0, 0), which stands for infinity"),
+    "zcash-infinity": Trait("infinity", "an input is the neutral element"),
     "infinity-result": Trait("infinity", "the result is the neutral element"),
     "zero-secret": Trait("infinity", "the result is the neutral element"),
     "zero-scalar": Trait("scalar-edge", "the scalar is zero"),

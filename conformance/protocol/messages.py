@@ -1,6 +1,6 @@
 """The adapter protocol, version 1: what is asked, and what a reply must look like."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from curveproof.conformance.text import plain
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.curves import Curve
+from curveproof.engine.curves.parameters import FIRST_CATALOGUE
 from curveproof.engine.errors import CurveproofError, NotFoundError
 from curveproof.vectors.encodings.documents import BadDocumentError, NotJsonError, parse_document
 from curveproof.vectors.formats.vector_file import Case
@@ -74,16 +75,33 @@ class Hello(BaseModel):
         description='By operation, or "*" for all: the flags of inputs that are not to be sent.',
     )
 
-    def offers(self, suites: Sequence[tuple[Curve, str]]) -> list[tuple[Curve, str]]:
-        """Those of `suites` that the implementation supports."""
+    catalogue: str | None = Field(
+        default=None,
+        pattern=r"^[0-9]{1,4}(\.[0-9]{1,4})*$",
+        description="A model in `supports` stands for the curves of this release's catalogue.",
+    )
+
+    def offers(
+        self, suites: Sequence[tuple[Curve, str]], asked_for: Collection[str] = ()
+    ) -> list[tuple[Curve, str]]:
+        """Those of `suites` that the implementation supports. The user named `asked_for`."""
         named: set[tuple[str, str]] = set()
         for key, ops in self.supports.items():
             named.update((key.strip().lower(), op) for op in ops)
         return [
             (curve, op)
             for curve, op in suites
-            if any((name.lower(), op) in named for name in _names_of(curve))
+            if any((name.lower(), op) in named for name in self._names_of(curve, asked_for))
         ]
+
+    def _names_of(self, curve: Curve, asked_for: Collection[str]) -> list[str]:
+        """The keys of `supports` that stand for a curve. A model covers only prime fields."""
+        names = [curve.name, *curve.aliases]
+        known = _release(self.catalogue or FIRST_CATALOGUE)
+        is_expected = curve.name in asked_for or _release(curve.since) <= known
+        if curve.field.degree == 1 and is_expected:
+            names.append(curve.model)
+        return names
 
     def unknown_curves(self, suites: Sequence[tuple[Curve, str]]) -> list[str]:
         """A message for each of the first few keys of `supports` that names nothing."""
@@ -98,12 +116,9 @@ class Hello(BaseModel):
         return messages[:10]
 
 
-def _names_of(curve: Curve) -> list[str]:
-    """The keys of `supports` that stand for a curve. A model covers only prime fields."""
-    names = [curve.name, *curve.aliases]
-    if curve.field.degree == 1:
-        names.append(curve.model)
-    return names
+def _release(text: str) -> list[int]:
+    """Its numbers, for comparing. "1" counts as "1.0"."""
+    return [int(part) for part in f"{text}.0".split(".")[:2]]
 
 
 class Reply(BaseModel):

@@ -13,7 +13,7 @@ from curveproof.conformance.run.shards import Suite, parse_shard
 from curveproof.conformance.run.undefined import problems_in
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
-from curveproof.engine.curves.custom import checked_curve
+from curveproof.engine.curves.custom import checked_curve, name_warnings, with_own_curve
 from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.generation.suites import select_suites
@@ -97,7 +97,7 @@ class Plan(BaseModel):
                 # A replay keeps the run's curve file, although its case may be of another curve.
                 spelled_out = {pattern.partition("/")[0] for pattern in self.cases}
                 curves = [curve for curve in all_curves() if curve.name in spelled_out]
-            curves.append(checked_curve(self.own_curve))
+            curves = with_own_curve(curves, checked_curve(self.own_curve))
         return list(dict.fromkeys(curves or all_curves()))
 
     def named_curves(self) -> list[str]:
@@ -106,6 +106,13 @@ class Plan(BaseModel):
         if self.own_curve and not self.cases:
             names.append(self.own_curve["name"])
         return list(dict.fromkeys(names))
+
+    def spelled_out_curves(self) -> set[str]:
+        """Those, and the curves that the ids of chosen cases start with."""
+        return {*self.named_curves(), *(pattern.partition("/")[0] for pattern in self.cases)}
+
+    def warnings(self) -> list[str]:
+        return name_warnings(checked_curve(self.own_curve)) if self.own_curve else []
 
     def narrowed(self, changes: dict[str, Any]) -> Self:
         """With these fields changed, and without the names that they leave nothing of."""

@@ -57,7 +57,7 @@ class Run:
     ) -> None:
         wanted = plan.suites()
         hello = handshake(transports[0])
-        supported = hello.offers(wanted)
+        supported = hello.offers(wanted, plan.spelled_out_curves())
         self._shard = parse_shard(plan.shard)
         self._splits_suites = self._shard.splits_suites(supported)
         self._suites = self._shard.suites(supported)
@@ -69,6 +69,7 @@ class Run:
             replay_target or transports[0].target,
         )
         heading = self._reporter.heading(map(suite_name, supported))
+        heading.warnings += plan.warnings()
         heading.warnings += hello.unknown_curves(wanted)
         heading.warnings += _unknown_operations(hello)
         heading.warnings += _unsupported_names(plan, supported)

@@ -45,7 +45,7 @@ OWN_POINT_FLAGS = {
 }
 PEER_INPUTS = {"public", "sig"}
 # A point that is being decoded or checked is one that nobody has checked yet.
-CHECKING_OPERATIONS = {"decode", "in_subgroup"}
+CHECKING_OPERATIONS = {"decode", "decode_zcash", "in_subgroup"}
 
 
 class Undefined(NamedTuple):

@@ -1,7 +1,7 @@
-"""Reads and checks a user's own curve. It may not take the name or the OID of another curve."""
+"""Reads and checks a user's own curve. It may not take the name or the OID of a curve of 1.0."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -168,15 +168,18 @@ def checked_curve(params: object) -> Curve:
     """Checks the parameters, and returns them as a curve.
 
     If both the name and the numbers are those of a curve in the catalogue, it returns that one.
+    A later addition must have its family too: without that, the user may have had the curve first.
     """
     curve = _stated_curve(params)
+    stated_family = params.get("family") if isinstance(params, Mapping) else None
     same_group = [known for known in all_curves() if _group(known) == _group(curve)]
     for known in same_group:
-        if curve.name.lower() in _names(known):
+        is_meant = not known.is_later_addition or stated_family == known.family
+        if is_meant and curve.name.lower() in _names(known):
             return known
     faults = group_faults(curve)
     for known in all_curves():
-        if known in same_group:
+        if known in same_group or known.is_later_addition:
             continue
         if taken := _names(curve) & _names(known):
             faults.append(f"the name {min(taken)} belongs to {known.name}, whose parameters differ")
@@ -192,6 +195,26 @@ def checked_curve(params: object) -> Curve:
         "twist_rest_is_prime": twist.rest_is_prime,
     }
     return curve
+
+
+def _namesakes(own: Curve) -> list[Curve]:
+    """The later additions to the catalogue that share a name with a user's curve."""
+    later = (known for known in all_curves() if known.is_later_addition and known is not own)
+    return [known for known in later if _names(known) & _names(own)]
+
+
+def name_warnings(own: Curve) -> list[str]:
+    return [
+        f"{own.name} is your own curve here, although the catalogue now has {known.name}, with"
+        f" {'the same' if _group(known) == _group(own) else 'other'} parameters"
+        for known in _namesakes(own)
+    ]
+
+
+def with_own_curve(curves: Iterable[Curve], own: Curve) -> list[Curve]:
+    """The curves, and the user's own, which takes the place of a catalogue curve of its name."""
+    replaced = _namesakes(own)
+    return [*(curve for curve in curves if curve not in replaced), own]
 
 
 def _only_entry(document: Any) -> object:

@@ -10,7 +10,8 @@ from curveproof.engine.curves.fields import Element, Field, Gaussian, byte_lengt
 Point = bytes
 INFINITY, EVEN, ODD, AFFINE, REJECTED = 0x00, 0x02, 0x03, 0x04, 0xFF
 
-PROSE = ("source", "notes")  # keys of an entry that are not parameters
+PROSE = ("source", "notes", "since")  # keys of an entry that are not parameters
+FIRST_CATALOGUE = "1.0"
 
 
 class Model(StrEnum):
@@ -42,6 +43,7 @@ class Curve:
         self.aliases: list[str] = entry.get("aliases", [])
         self.family: str = entry.get("family", "")
         self.source: str = entry.get("source", "")
+        self.since: str = entry.get("since", FIRST_CATALOGUE)  # the catalogue that added it
         self.oid: str | None = entry.get("oid")
         self.model = Model(entry["model"])
         self.field = Field(int(entry["field"]["p"], 16), entry["field"].get("degree", 1))
@@ -60,6 +62,11 @@ class Curve:
 
     def __repr__(self) -> str:
         return f"<Curve {self.name}>"
+
+    @property
+    def is_later_addition(self) -> bool:
+        """Whether adapters and users' own curves may be older than this curve's entry."""
+        return self.since != FIRST_CATALOGUE
 
     def point(self, x: Element, y: Element = 0, tag: int = AFFINE) -> Point:
         return bytes([tag]) + self.field.to_bytes(x) + self.field.to_bytes(y)

@@ -17,14 +17,14 @@ def curves(
 ) -> None:
     """List the curves, or show one."""
     from curveproof.engine.catalogue import all_curves, find_curve
-    from curveproof.engine.curves.custom import read_curve_file
+    from curveproof.service.cli._own_curve import read_own_curve
     from curveproof.vectors.operations import operations_on
 
     if name and curve_file:
         raise CurveproofError("give a curve's name or --curve-file, but not both")
     single = None
     if curve_file:
-        single = read_curve_file(curve_file)
+        single = read_own_curve(curve_file)
     elif name:
         single = find_curve(name)
     chosen = [single] if single else all_curves()

@@ -29,7 +29,8 @@ def vectors(
 ) -> None:
     """Write one vector file to stdout, or several to a folder."""
     from curveproof.engine.catalogue import all_curves, find_curve
-    from curveproof.engine.curves.custom import read_curve_file
+    from curveproof.engine.curves.custom import with_own_curve
+    from curveproof.service.cli._own_curve import read_own_curve
     from curveproof.vectors.formats import find_format
     from curveproof.vectors.formats.vector_file import json_schema
     from curveproof.vectors.generation.suites import render_suite, select_suites
@@ -44,12 +45,12 @@ def vectors(
         from curveproof.conformance.run.plan import Plan
 
         plan = Plan(curves=curves or [], ops=ops or [], cases=cases, seed=seed, policy=policy.name)
-        plan.own_curve = read_curve_file(curve_file).params if curve_file else None
+        plan.own_curve = read_own_curve(curve_file).params if curve_file else None
         _write(render_chosen_cases(plan, format_name), folder)
         return
     named = list(all_curves()) if everything else [find_curve(name) for name in curves or ()]
     if curve_file:
-        named.append(read_curve_file(curve_file))
+        named = with_own_curve(named, read_own_curve(curve_file))
     chosen = list(dict.fromkeys(named))  # a curve may have been named twice, by its aliases
     if folder is None:
         if len(chosen) != 1 or not ops or len(set(ops)) != 1:

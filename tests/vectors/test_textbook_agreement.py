@@ -13,7 +13,7 @@ from tests.vectors.suite_cache import arithmetic_ops, other_ops
 from tests.vectors.textbook_judge import Judge
 
 QUICK = ["secp192r1", "edwards25519", "curve25519", "ed-254-mont", "m-254-mont", "chs-1271"]
-CURVES = [*all_curves(), SMALL_CURVES[3]]
+CURVES = [*(curve for curve in all_curves() if not curve.is_later_addition), SMALL_CURVES[3]]
 BY_SHAPE = {(c.model, c.field.size, c.field.degree, c.cofactor): c for c in CURVES}
 SAMPLE = [curve for curve in BY_SHAPE.values() if curve.field.size <= 32]
 LONGEST_SAMPLED_SUM = 3 * 132  # digits of the scalars of `msm`; the model is slow on more

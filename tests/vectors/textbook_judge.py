@@ -25,6 +25,7 @@ from tests.vectors.textbook_encodings import (
 )
 from tests.vectors.textbook_hashing import Hashing
 from tests.vectors.textbook_schemes import Schemes
+from tests.vectors.textbook_zcash import Zcash
 
 # Under the default policy. Any other flag of a case that has a result makes it acceptable.
 INVALID_FLAGS = {
@@ -74,7 +75,7 @@ def rfc_6979_candidate_is_refused(n, d, hash_function, digest):
     return not 0 < leftmost(t) < n
 
 
-class Judge(Arithmetic, Hashing, Schemes, Encodings):
+class Judge(Arithmetic, Hashing, Schemes, Zcash, Encodings):
     """The method `op_NAME` gives the output of the operation NAME, and notes its flags."""
 
     def __init__(self, params):

@@ -8,6 +8,7 @@ memory here, and because its models would cost a third of the arithmetic.
 
 from binascii import unhexlify
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from msgspec import Raw, Struct, field
@@ -77,10 +78,11 @@ class RawCases(Struct):
 
 
 def _find_or_check(params: dict[str, Any]) -> Curve:
-    try:
-        return find_curve(str(params.get("name")))
-    except NotFoundError:
-        pass
+    with suppress(NotFoundError):
+        known = find_curve(str(params.get("name")))
+        # A user's curve may have had the name before the catalogue did.
+        if not known.is_later_addition or params.get("family") == known.family:
+            return known
     try:
         return checked_curve(params)
     except BadCurveError as error:

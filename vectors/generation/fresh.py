@@ -154,5 +154,5 @@ class FreshCases:
                 **case_fields(self.operation, inputs, judgement, self._policy),
             )
             for (inputs, draft), judgement in zip(built, judgements, strict=True)
-            if not judgement.doubt
+            if self.operation.poses(judgement, self._policy)
         ]

@@ -105,7 +105,7 @@ def generate_cases(
             **case_fields(operation, inputs, judgement, policy),
         )
         for (draft, inputs), judgement in zip(built, judgements, strict=True)
-        if not judgement.doubt
+        if operation.poses(judgement, policy)
     ]
 
 

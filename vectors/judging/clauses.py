@@ -14,6 +14,7 @@ CLAUSES = {
     "unreduced-operand": "SEC 1 §2.3.6",
     "inverse-of-zero": "SEC 1 §2.1.1; RFC 9380 §4 has inv0",
     "non-square": "RFC 9380 §4",
+    "zcash-infinity": "The IRTF's draft Pairing-Friendly Curves, on ZCash's serialization",
     "compressed": "SEC 1 §2.3.4",
     "non-canonical": _DECODING,
     "wrong-curve": "RFC 5480 §2.1.1",

@@ -45,6 +45,7 @@ _ACCEPTABLE = {
     "ber-key": "The SubjectPublicKeyInfo is BER but not DER, or bytes follow it.",
     "infinity-input": "An input is the neutral element.",
     "infinity-as-origin": "An input is (0, 0), which stands for infinity.",
+    "zcash-infinity": "The input is infinity in ZCash's form, which a key may not be.",
     "infinity-result": "The result is the neutral element.",
     "short-digest": "The digest has fewer than 20 bytes.",
     "long-digest": "The digest has more than 64 bytes.",

@@ -24,7 +24,7 @@ POLICIES: dict[str, Rules] = {
         accept="""compressed infinity-input infinity-result short-digest long-digest zero-scalar
             unreduced-scalar non-canonical-x small-order mixed-order twist small-order-signer
             mixed-order-signer small-order-r recovery-high-s recovery-wrapped-r
-            empty-sum unusual-message-size long-dst""",
+            empty-sum zcash-infinity unusual-message-size long-dst""",
         reject="""hybrid bare-coordinates ber-key infinity-as-origin unreduced-private-key
             oversize-scalar non-canonical safe-twist signer-outside-subgroup
             non-canonical-signer unreduced-operand inverse-of-zero plain-signature empty-dst""",

@@ -25,13 +25,24 @@ def has_group_law(curve: Curve) -> bool:
     return curve.model is not Model.MONTGOMERY
 
 
+def is_bls12(curve: Curve) -> bool:
+    """These serve pairings and proofs, and have neither ECDH nor ECDSA."""
+    return curve.family == "bls12"
+
+
 def is_chs(curve: Curve) -> bool:
     return curve.family == "costello-hisil-smith"
 
 
 ALL = CurveSet("all", lambda curve: True)
-WEIERSTRASS = CurveSet("Weierstrass", is_weierstrass)
-PRIME_WEIERSTRASS = CurveSet("Weierstrass over F_p", is_prime_weierstrass)
+WEIERSTRASS = CurveSet(
+    "Weierstrass, but not BLS12", lambda curve: is_weierstrass(curve) and not is_bls12(curve)
+)
+PRIME_WEIERSTRASS = CurveSet(
+    "Weierstrass over F_p, but not BLS12",
+    lambda curve: is_prime_weierstrass(curve) and not is_bls12(curve),
+)
+BLS12_381 = CurveSet("bls12-381-g1", lambda curve: is_bls12(curve) and curve.name == "bls12-381-g1")
 WEIERSTRASS_WITH_OID = CurveSet(
     "Weierstrass with an OID", lambda curve: is_weierstrass(curve) and curve.oid is not None
 )

@@ -9,8 +9,9 @@ from typing import NamedTuple, Protocol
 from curveproof.engine.curves import Curve
 from curveproof.vectors.encodings.text_inputs import TEXT_INPUTS
 from curveproof.vectors.encodings.values import EDDSA_KEY, PRIVATE_KEY, XDH_KEY, ValueType
-from curveproof.vectors.judging.judgement import Inputs, Judge, inputs_of
-from curveproof.vectors.operations.curve_sets import CurveSet
+from curveproof.vectors.judging.judgement import Inputs, Judge, Judgement, inputs_of
+from curveproof.vectors.judging.policies import Policy
+from curveproof.vectors.operations.curve_sets import CurveSet, is_bls12
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
 
@@ -108,6 +109,7 @@ class Operation:
     review: Review = compare_with_expected
     compares_cases: bool = False  # the review needs a whole suite's answers from one process
     multiplier: Multiplier = as_given
+    may_assume_subgroup: bool = False  # on BLS12 curves; see `poses`
     secrets: tuple[str, ...] = ()  # the inputs, besides private keys, that time must not reveal
     hidden_secret: HiddenSecret | None = None
     random_value: RandomValue | None = None  # `check` takes a sample of it
@@ -131,6 +133,18 @@ class Operation:
             for source in value_type.derived_from:
                 if self.input_of(source) is None:
                     raise ValueError(f"{self.name}: {name} needs an input that is a {source.name}")
+
+    def poses(self, judgement: Judgement, policy: Policy) -> bool:
+        """Whether a judged case belongs in a suite.
+
+        Libraries for BLS12 curves multiply by an endomorphism, and leave it to their caller to
+        check the subgroup. So they get other points only if the policy has a rule for those.
+        """
+        if self.may_assume_subgroup and is_bls12(judgement.curve):
+            outside = judgement.flags & {"small-order", "mixed-order"}
+            if not outside.issubset(policy.rules):
+                return False
+        return not judgement.doubt
 
     def input_of(self, wanted: ValueType | type[ValueType]) -> str | None:
         """The name of the first input of this type, or of any type of this class."""

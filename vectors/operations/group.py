@@ -296,6 +296,7 @@ OPERATIONS = [
         inputs={"k": SCALAR, "p": POINT},
         output=POINT,
         judge=judge_mul,
+        may_assume_subgroup=True,
         secrets=("k",),
         builders=product_builders("k", "p", POINT),
     ),
@@ -319,6 +320,7 @@ OPERATIONS = [
         inputs={"k": SCALAR, "l": SCALAR, "p": POINT},
         output=POINT,
         judge=judge_mul_double,
+        may_assume_subgroup=True,
         builders=[
             InputBuilder({Kind.SUM}, _from_sum),
             InputBuilder({Kind.SCALAR}, _from_both_scalars, remark="The scalar is both k and l."),

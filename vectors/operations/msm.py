@@ -81,6 +81,7 @@ OPERATIONS = [
         inputs={"scalars": SCALARS, "points": POINTS},
         output=POINT,
         judge=judge_msm,
+        may_assume_subgroup=True,
         builders=[
             InputBuilder({Kind.RANDOM}, _from_random),
             InputBuilder({Kind.TERMS}, lambda ctx, probe: probe.inputs),

@@ -46,6 +46,7 @@ class Kind(Enum):
     SCALAR_TO_INVERT = auto()
     WIDE_SCALAR = auto()  # k, of twice a scalar's size
     TERMS = auto()  # inputs, of a sum of many products
+    ZCASH = auto()  # data, in ZCash's form or nearly so
     XDH = auto()  # inputs
     KEY_INFO = auto()  # data, a SubjectPublicKeyInfo
     SIGNATURE = auto()  # signed

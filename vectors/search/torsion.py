@@ -7,19 +7,20 @@ the cubic scale y² = x³ + a2 x² + a4 x + a6, to which every model maps.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count, islice
-from math import gcd
+from math import gcd, isqrt
 from typing import NamedTuple
 
 from curveproof.engine.curves import Curve, Model, Point
 from curveproof.engine.curves.fields import Element, Field, Gaussian, parts
-from curveproof.engine.curves.primes import is_prime
+from curveproof.engine.curves.primes import is_prime, small_factors
 from curveproof.vectors.judging.twists import small_primes
-from curveproof.vectors.search.algebra import divide, sqrt
+from curveproof.vectors.search.algebra import divide, quadratic_roots, sqrt
 from curveproof.vectors.search.context import SearchContext
 
 Affine = tuple[Element, Element] | None  # None is the neutral element
 
 EVERY_POINT_UP_TO = 16
+EVERY_BLS12_ORDER_UP_TO = 33
 MAX_SAMPLES = 4
 MAX_DRAWS = 64
 MAX_GROUP = 256
@@ -202,8 +203,58 @@ def _torsion(
     return found
 
 
+def _cube_roots_of_unity(prime: int) -> list[int]:
+    """Those other than 1, modulo a prime above 3."""
+    return sorted(parts(root)[0] for root in quadratic_roots(Field(prime, 1), 1, 1))
+
+
+def _on_bls12(ctx: SearchContext) -> list[Torsion]:
+    """Two independent points of each small order, of each prime order, and of the highest order.
+
+    Outside the subgroup, a BLS12 curve over F_p is Z/m × Z/(m/3), where m² is 3h. That has too many
+    small points to list. The endomorphism φ(x, y) = (βx, y) gives the second point from the first,
+    and is what fast checks of the subgroup rely on, so its eigenvectors are included too.
+    """
+    curve, cubic, p = ctx.curve, cubic_of(ctx.curve), ctx.field.p
+    m = isqrt(3 * curve.cofactor)
+    factors = small_factors(m)
+    primes = sorted({prime for prime, _ in factors.small} | {factors.rest})
+    beta, _ = _cube_roots_of_unity(p)
+
+    def phi(point: Affine) -> Affine:
+        return point and (beta * point[0] % p, point[1])
+
+    def eigenvectors(point: Affine, prime: int) -> list[Affine]:
+        """φ(P) - λP, for each eigenvalue λ modulo the prime, which is P's order."""
+        eigenvalues = _cube_roots_of_unity(prime) if prime > 3 else []
+        return [cubic.add(phi(point), cubic.mul(prime - value, point)) for value in eigenvalues]
+
+    def is_general(point: Affine) -> bool:
+        """Whether it has order m, and no multiple of it but that of order 3 is an eigenvector."""
+        lowest = {prime: cubic.mul(m // prime, point) for prime in primes}
+        return all(low and all(eigenvectors(low, prime)) for prime, low in lowest.items())
+
+    lifted = filter(None, map(cubic.lift, ctx.elements()))
+    general = next(filter(is_general, (cubic.mul(ctx.n, point) for point in lifted)))
+    small = (order for order in range(2, EVERY_BLS12_ORDER_UP_TO + 1) if m % order == 0)
+    found = []
+    for order in sorted({*small, *primes, _power_in(m, 2), m} - {1}):
+        first = cubic.mul(m // order, general)
+        points = {"1": first, "2": phi(first)}
+        if order == 2:
+            points["3"] = phi(phi(first))
+        elif order == 3:  # φ fixes these two, which are opposite
+            points["2"] = cubic.add(first, first)
+        elif order in primes:
+            points |= zip(("eigen-1", "eigen-2"), eigenvectors(first, order), strict=False)
+        found += [Torsion(f"order-{order}-{name}", order, q) for name, q in points.items() if q]
+    return found
+
+
 def _on_curve(ctx: SearchContext) -> list[Torsion]:
     curve, h = ctx.curve, ctx.curve.cofactor
+    if curve.family == "bls12":
+        return _on_bls12(ctx)
     primes = [q for q in range(2, min(h + 1, TRIAL_BOUND)) if h % q == 0 and is_prime(q)]
     return _torsion(ctx, cubic_of(curve), h * ctx.n, [q for q in primes if q != ctx.n])
 

@@ -26,6 +26,7 @@ OPTIONAL_PACKAGES = {
     "ecdsa": "ecdsa",
     "pycryptodome": "Crypto",
 }
+RUST_PROTOCOL = "src/protocol.rs"  # every adapter in Rust is built with that of `rust`
 
 
 class Program(NamedTuple):
@@ -66,7 +67,9 @@ def _built(source: Path, options: Options, cleanup: ExitStack) -> Path:
         raise CurveproofError(f"the {source.name} adapter needs {options.build[0]} on the PATH")
     # The compiler counts too: Go's is the library under test.
     digest = sha256(f"{os.path.realpath(tool)} {Path(tool).stat().st_mtime}".encode())
-    for file in sorted(filter(Path.is_file, source.rglob("*"))):
+    is_rust = (source / "Cargo.toml").exists()
+    shared = [ADAPTERS / "rust" / RUST_PROTOCOL] if is_rust else []
+    for file in [*sorted(filter(Path.is_file, source.rglob("*"))), *shared]:
         digest.update(file.read_bytes())
     folder = _build_folder(source.name, cleanup)
     # The lock keeps two runs from building at once, and holds the digest of the last good build.
@@ -76,6 +79,8 @@ def _built(source: Path, options: Options, cleanup: ExitStack) -> Path:
         if lock.read() != digest.hexdigest():
             lock.truncate(0)
             shutil.copytree(source, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+            for file in shared:
+                shutil.copyfile(file, folder / RUST_PROTOCOL)
             build(options.build, folder)
             lock.write(digest.hexdigest())
     return folder

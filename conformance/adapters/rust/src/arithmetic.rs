@@ -11,7 +11,10 @@ const FIELD_OPS: &str = "field_add field_sub field_mul field_square field_invert
 pub fn offer(name: &str, supports: &mut serde_json::Value) {
     let (curve, ops) = match name {
         "p256" => ("P-256", format!("{SCALAR_OPS} {FIELD_OPS}")),
-        "k256" => ("secp256k1", format!("{SCALAR_OPS} {FIELD_OPS} scalar_reduce")),
+        "k256" => (
+            "secp256k1",
+            format!("{SCALAR_OPS} {FIELD_OPS} scalar_reduce"),
+        ),
         _ => ("Ed25519", format!("{SCALAR_OPS} scalar_reduce msm")),
     };
     let listed = supports[curve].as_array_mut().unwrap();

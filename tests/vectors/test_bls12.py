@@ -1,0 +1,112 @@
+"""What the large cofactors of BLS12 curves call for, and ZCash's form."""
+
+import pytest
+
+from curveproof.conformance import api
+from curveproof.engine.catalogue import find_curve
+from curveproof.vectors.generation.single_case import compute_case
+from curveproof.vectors.generation.suites import generate_cases
+from curveproof.vectors.judging.policies import parse_policy
+from curveproof.vectors.operations import operations_on
+from tests.engine.pari import gp
+from tests.support import needs
+from tests.vectors.suite_cache import family, suite
+from tests.vectors.test_comments import is_plain
+from tests.vectors.test_textbook_agreement import disagreements
+from tests.vectors.textbook_encodings import square_root
+
+G1 = find_curve("bls12-381-g1")
+P = G1.field.p
+OUTSIDE = {"small-order", "mixed-order"}
+# The orders that PARI/GP's ellgroup allows: those up to 33, the primes, and the highest.
+ORDERS = {
+    "bls12-381-g1": {3, 11, 33, 10177, 859267, 52437899, 0xD201000000010001},
+    "bls12-377-g1": {2, 3, 4, 6, 7, 8, 12, 13, 14, 16, 21, 24, 26, 28, 32, 499, 2**46}
+    | {0x8508C00000000000},
+}
+
+
+@needs("gp")
+@pytest.mark.parametrize(
+    "name", ["bls12-381-g1", pytest.param("bls12-377-g1", marks=pytest.mark.slow)]
+)
+def test_small_points_have_their_orders_and_are_independent(name):
+    curve, points = find_curve(name), {}
+    for label, case in family(name, "in_subgroup", "small-order").items():
+        assert case.result == "invalid"
+        x, y = curve.coordinates(bytes.fromhex(case.inputs["p"]))
+        points.setdefault(int(label.split("-")[1]), []).append(f"[{x}, {y}]")
+    assert points.keys() == ORDERS[name]
+    script = f"E = ellinit([0, {curve.b}], {curve.field.p});\n"
+    for order, found in points.items():
+        orders = ", ".join(f"ellorder(E, {point}, {curve.cofactor})" for point in found)
+        pairing = f"znorder(ellweilpairing(E, {found[0]}, {found[1]}, {order}), {order})"
+        script += f"print([[{orders}], {pairing}])\n"
+    for (order, found), (orders, pairing) in zip(points.items(), gp(script), strict=True):
+        assert orders == [order] * len(found)
+        # The points of order 3 are a cyclic group, and all other torsion has rank two.
+        assert pairing == (order if order % 3 else order // 3)
+
+
+def test_a_multiplication_gets_other_points_only_where_the_policy_has_a_rule():
+    def outside_flags(cases):
+        return {flag for case in cases for flag in case.flags} & OUTSIDE
+
+    assert outside_flags(suite(G1.name, "mul").values()) == set()
+    assert outside_flags(suite(G1.name, "double").values()) == OUTSIDE
+    for rule, flags in (("strict", OUTSIDE), ("small-order=reject", {"small-order"})):
+        assert outside_flags(generate_cases(G1, "mul", policy=parse_policy([rule]))) == flags
+    assert not any(op.startswith("ecd") for op in operations_on(G1))
+
+
+def test_points_of_the_subgroup_come_near_the_edges():
+    cases = family(G1.name, "decode", "subgroup-edge")
+    assert {case.result for case in cases.values()} == {"valid"}
+    x, _ = G1.coordinates(bytes.fromhex(cases["x/montgomery-highest"].out))
+    _, y = G1.coordinates(bytes.fromhex(cases["y/over-half"].out))
+    assert 0 < P - x * 2**384 % P < P >> 8 and 0 < y - P // 2 < P >> 8
+
+
+def test_the_generator_has_its_published_form():
+    published = (
+        "97f1d3a73197d7942695638c4fa9ac0fc3688c4f9774b905"
+        "a14e3a3f171bac586c55e83ff97a1aeffb3af00adb22c6bb"
+    )
+    assert compute_case(G1, "encode_zcash", {"p": G1.generator.hex()}).out == published
+    assert compute_case(G1, "decode_zcash", {"p": published}).out == G1.generator.hex()
+    assert all(is_plain(case.comment) for case in suite(G1.name, "decode_zcash").values())
+
+
+@pytest.mark.slow
+def test_each_kind_of_case_in_zcashs_form():
+    assert disagreements(G1, limit=12, ops=lambda _: ["decode_zcash", "encode_zcash"]) == []
+
+
+def decoder(fault):
+    """Right but for the fault. The suite's own flags stand in for a check of the subgroup."""
+    cases = suite(G1.name, "decode").values()
+    outside = {case.out[2:98] for case in cases if case.out and OUTSIDE & set(case.flags)}
+
+    def decode(p):
+        flags, x = divmod(int.from_bytes(p[:48]), 2**381)
+        if len(p) != 48 or flags not in (0b100, 0b101):
+            raise api.SkipError("only the compressed form of a finite point")
+        root = square_root((x**3 + 4) % P, P)
+        if root is None or (x >= P and fault != "range"):
+            return False
+        if f"{x:096x}" in outside and fault != "subgroup":
+            return False
+        sign = root % 2 if fault == "parity" else root > P // 2
+        return G1.point(x % P, root if sign == flags % 2 else P - root)
+
+    return decode
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [("range", "coordinate-range"), ("subgroup", "subgroup-check"), ("parity", "negated-point")],
+)
+def test_a_fault_in_decoding_is_named(fault, cause):
+    report = api.check(decoder(fault), G1.name, "decode_zcash", experiments=0)
+    assert [each.id for each in report.causes] == [cause]
