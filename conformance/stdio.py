@@ -21,6 +21,13 @@ class SkipError(Exception):
     """The input cannot be put to the library."""
 
 
+class AliasingError(Exception):
+    """The library lets an output share an input's memory, and then gives another result."""
+
+    def __repr__(self) -> str:
+        return "aliasing: the result differs when it is written over an operand"
+
+
 def start_clock() -> None:
     """A function may call this, to keep what it has done so far out of `curveproof timing`."""
     _clock.started = perf_counter_ns()

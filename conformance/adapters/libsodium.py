@@ -17,9 +17,9 @@ def adapter(sodium: Sodium) -> Adapter:
     # Our scalars are big-endian, and libsodium's are little-endian.
     edwards: dict[str, Function] = {
         "in_subgroup": lambda _, p: sodium.is_valid_point(p),
-        "add": lambda _, p, q: call("crypto_core_ed25519_add", p, q),
-        "sub": lambda _, p, q: call("crypto_core_ed25519_sub", p, q),
-        "double": lambda _, p: call("crypto_core_ed25519_add", p, p),
+        "add": lambda _, p, q: sodium.on_points("add", p, q),
+        "sub": lambda _, p, q: sodium.on_points("sub", p, q),
+        "double": lambda _, p: sodium.on_points("add", p, p),
         "mul": lambda _, k, p: call("crypto_scalarmult_ed25519_noclamp", k[::-1], p),
         "mul_base": lambda _, k: call("crypto_scalarmult_ed25519_base_noclamp", k[::-1]),
         "eddsa_public": lambda _, private: sodium.key_pair(private)[0],

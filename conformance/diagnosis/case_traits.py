@@ -17,6 +17,7 @@ TARGET_TRAITS = {
     Target.FIELD_EDGE: CARRY,
     Target.ZERO_PARTWAY: CARRY,
     Target.S_EDGE: aimed("carry", "s or its inverse is at the edge of a limb or of n"),
+    Target.SCALAR_PRODUCT: aimed("carry", "a product modulo n is at the edge of a limb or of n"),
     Target.SLOW_INVERSION: aimed("inversion", "an inversion takes the most steps"),
     Target.OPERAND_EDGE: aimed(
         "carry", "an operand or the result is at the edge of a limb or of the modulus"

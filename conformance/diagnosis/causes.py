@@ -52,6 +52,7 @@ _TITLES: dict[Severity, dict[str, str]] = {
         "key-structure": "Generated keys have a pattern inside them",
         "key-mismatch": "A generated key pair does not match",
         "domain-separation": "A context or a domain separation tag is mishandled",
+        "aliasing": "A result is wrong when it is written over an operand",
         "map-exception": "An exceptional input of a map to the curve is mishandled",
         "crash": "A crash",
         "hang": "No reply in time",

@@ -85,7 +85,7 @@ class SuiteExplainer:
                     self._explain_accepted(group)
                 case "answer":
                     self._explain_wrong_answers(group)
-                case "batch":
+                case "batch" | "aliasing":
                     pass
                 case _:
                     self._explain_breakdowns(group)

@@ -14,12 +14,13 @@ T = TypeVar("T")
 # Addresses, process ids and the case's own values differ between two reports of one fault.
 VARYING_NUMBER = re.compile(r"0x[0-9a-f]+|\b[0-9a-f]{8,}\b|(?<![:\w])\d+", re.IGNORECASE)
 STDERR_LINES = 3
+ALIASING_PREFIX = "aliasing:"  # of the error by which an adapter reports that fault
 
 
 class Symptom(NamedTuple):
     """Failures with the same symptom are explained together."""
 
-    kind: str  # an outcome, or "answer" for a wrong output or a refusal
+    kind: str  # an outcome, "aliasing", or "answer" for a wrong output or a refusal
     text: str = ""  # of the error, or how the process ended
     stderr: str = ""
 
@@ -30,6 +31,8 @@ def symptom_of(answer: Answer) -> Symptom:
         last_lines = "\n".join(got.stderr.splitlines()[-STDERR_LINES:])
         text = got["error"] if got.cause == "crash" else ""
         return Symptom(got.cause, text, VARYING_NUMBER.sub("#", last_lines))
+    if answer.outcome == "error" and str(got["error"]).startswith(ALIASING_PREFIX):
+        return Symptom("aliasing")
     if answer.outcome == "error":
         return Symptom("error", VARYING_NUMBER.sub("#", str(got["error"])[:300]))
     if answer.outcome in ("wrong-output", "rejected"):
@@ -69,7 +72,7 @@ def unexplained(answer: Answer, remark: str = "") -> Finding:
     sentences = [describe_symptom(answer)]
     if flags := [flag for flag in answer.case.flags if FLAGS[flag].verdict == "invalid"]:
         sentences.append(f"The input is invalid ({', '.join(flags)}), and must be rejected.")
-    cause: str = answer.outcome
+    cause = "aliasing" if symptom_of(answer).kind == "aliasing" else str(answer.outcome)
     if cause in ("accepted", "rejected", "wrong-output"):
         cause = "unknown"
         sentences.append("The cause is unknown.")

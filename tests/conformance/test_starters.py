@@ -63,6 +63,15 @@ def test_a_starter_passes_as_written_and_fails_what_is_only_named(tmp_path, lang
     assert "not written" in report["failures"][0]["got"]["error"]
 
 
+@needs("cc")
+def test_the_c_starter_finds_a_fault_that_needs_aliased_operands(tmp_path):
+    config = tmp_path / curveproof("new-adapter", "c", cwd=tmp_path).stdout.split()[-1]
+    source, write = config.parent / "adapter.c", "    out[0] = 0x02"
+    source.write_text(source.read_text().replace(write, f"    memset(out, 0, 1 + SIZE);\n{write}"))
+    result, report = check(tmp_path, "--config", config, "--case", "secp256r1/compress/random/*")
+    assert (result.returncode, [cause["id"] for cause in report["causes"]]) == (1, ["aliasing"])
+
+
 def test_nothing_is_overwritten(tmp_path):
     (tmp_path / "adapter.py").write_text("mine")
     assert curveproof("new-adapter", "python", "-o", tmp_path).returncode == 2

@@ -346,7 +346,7 @@ def follows(value, modulus, phrase):
         "half the modulus": modulus / Fraction(2),
     }
     landmarks["a third of the modulus"] = modulus / Fraction(3)
-    landmarks |= {f"2^{bit}": 2**bit for bit in range(bits + 1)}
+    landmarks |= {f"2^{bit}": 2**bit for bit in range(bits + 64)}
     if found := re.fullmatch(r"is (?:congruent to )?just under (.*)", phrase):
         return 0 < (landmarks[found[1]] - value) % modulus < NEAR
     if found := re.fullmatch(r"is (?:congruent to )?(?:just over (.*)|(.*) or just over)", phrase):
@@ -431,6 +431,32 @@ def scalar_follows(v, subject, phrase, width):
     s = v.signature[1]
     value = {"s": s, "1/s": pow(s, -1, v.n) if s % v.n else 0}.get(subject, v.e)
     return follows(value * 2 ** int(width or 0) % v.n, v.n, phrase)
+
+
+@claim(rf"(u1|u2|s²|Each of r, e and 1/s) {PATTERN}")
+def product_follows(v, subject, phrase, width):
+    r, s = v.signature
+    values = {"u1": v.scalars[:1], "u2": v.scalars[1:], "s²": [s * s]}
+    numbers = values.get(subject) or [r, v.e, pow(s, -1, v.n)]
+    found = {follows(number * 2 ** int(width or 0) % v.n, v.n, phrase) for number in numbers}
+    return None if None in found else all(found)
+
+
+@claim(r"(Its root is|Its factors are|Both factors are) (over|under) p/2")
+def operands_have_size(v, subject, side):
+    if subject == "Both factors are":
+        operands = [point["second's y" in v.case.comment] for point in v.pair]
+    else:
+        operands = v.point if "factors" in subject else [v.point["y²" in v.case.comment]]
+    if any(operand is None for operand in operands):  # the operation gives no y
+        return None
+    return all((2 * operand.re > v.p) == (side == "over") for operand in operands)
+
+
+@claim(rf"Modulo p, (x|x [-+] 1|2x) is (over|under) p/2, and its square is {NUMBER}")
+def ladder_square_is(v, squared, side, square):
+    root = v.evaluate(squared.replace("2x", "2*x"), x=v.point[0].re) % v.p
+    return (2 * root > v.p) == (side == "over") and (root**2 - v.evaluate(square)) % v.p == 0
 
 
 def verdicts(book, op, case):

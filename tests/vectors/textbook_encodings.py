@@ -71,6 +71,14 @@ def read_pair(data, tags, fault):
     return members[0][1], members[1][1], outer_is_der and inner_is_der and not trailing
 
 
+def has_whole_arcs(contents):
+    """X.690 §8.19.2."""
+    firsts = [
+        byte for before, byte in zip(b"\0" + contents, contents, strict=False) if before < 128
+    ]
+    return bool(contents) and contents[-1] < 128 and 128 not in firsts
+
+
 def oid_contents(dotted):
     first, second, *others = map(int, dotted.split("."))
     contents = b""

@@ -18,6 +18,7 @@ from tests.vectors.textbook_arithmetic import Arithmetic
 from tests.vectors.textbook_encodings import (
     Encodings,
     NoResultError,
+    has_whole_arcs,
     oid_contents,
     read_members,
     read_pair,
@@ -337,12 +338,36 @@ class Judge(Arithmetic, Hashing, Schemes, Zcash, Encodings):
     def op_ecdh(self, private, public):
         return self.exchange(private, lambda: self.exchange_key(public))
 
+    def key_in_damaged_spki(self, data, fault):
+        """The uncompressed point that ends it, or that up to four bytes follow."""
+        size = 1 + 2 * self.size
+        for start in range(len(data) - size, max(len(data) - size - 5, -1), -1):
+            prefix, x, y = (
+                data[start],
+                data[start + 1 :][: self.size],
+                data[start + 1 + self.size :][: self.size],
+            )
+            if (
+                prefix == 4
+                and self.is_reduced(x + y)
+                and self.contains((self.from_bytes(x), self.from_bytes(y)))
+            ):
+                self.flag("damaged-key-info")
+                return self.exchange_key(data[start : start + size])
+        raise NoResultError(fault)
+
     def key_in_spki(self, data):
         """RFC 5480 §2."""
-        algorithm, bits, outer_is_der = read_pair(data, (SEQUENCE, BIT_STRING), "malformed")
-        names, inner_is_der = read_members(algorithm, "malformed")
-        require(len(names) in (1, 2) and bits[:1] == b"\0", "malformed")
+        try:
+            algorithm, bits, outer_is_der = read_pair(data, (SEQUENCE, BIT_STRING), "malformed")
+            names, inner_is_der = read_members(algorithm, "malformed")
+            require(len(names) in (1, 2) and bits and bits[0] < 8, "malformed")
+            require([tag for tag, _ in names] == [OID, OID], "wrong-curve")
+            require(all(has_whole_arcs(contents) for _, contents in names), "wrong-curve")
+        except NoResultError as error:
+            return self.key_in_damaged_spki(data, *error.args)
         self.flag("ber-key", not (outer_is_der and inner_is_der))
+        self.flag("unused-bits", bits[0] != 0)
         ours = [(OID, oid_contents(oid)) for oid in (EC_PUBLIC_KEY, self.params["oid"])]
         require(names == ours, "wrong-curve")
         return self.exchange_key(bits[1:])

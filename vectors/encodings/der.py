@@ -3,6 +3,7 @@
 Reading takes any BER. A value is DER if writing what was read gives its bytes back.
 """
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ EC_PUBLIC_KEY = "1.2.840.10045.2.1"
 
 # X.690 §8.1.2: an identifier byte has two bits of class, a bit for "constructed", and a number.
 NUMBER_MASK = 0x1F
+# X.690 §8.19.2: in each arc of an OID, only the last byte is below 80, and the first is not 80.
+ARCS = re.compile(rb"(?:(?:[\x81-\xff][\x80-\xff]*)?[\x00-\x7f])+")
+MAX_UNUSED_BITS = 7  # X.690 §8.6.2.2
 
 Element = tuple[int, bytes]  # an identifier byte, and contents
 
@@ -73,17 +77,31 @@ def read_signature(data: bytes) -> tuple[int, int]:
     raise ValueError("not two integers")
 
 
+def _is_oid(data: bytes) -> bool:
+    """Whether this DER element is a well-formed OBJECT IDENTIFIER (X.690 §8.19)."""
+    if not data:
+        return False
+    (tag, contents), _ = _read_element(data)
+    return tag == OID and ARCS.fullmatch(contents) is not None
+
+
 class PublicKey(NamedTuple):
     """A SubjectPublicKeyInfo. `algorithm` and `parameters` are whole DER elements."""
 
     algorithm: bytes
     parameters: bytes
     key: bytes
+    unused_bits: int = 0
 
     def write(self) -> bytes:
         identifier = element(SEQUENCE, self.algorithm + self.parameters)
         # A BIT STRING starts with the number of its unused bits.
-        return element(SEQUENCE, identifier + element(BIT_STRING, b"\0" + self.key))
+        string = element(BIT_STRING, bytes([self.unused_bits]) + self.key)
+        return element(SEQUENCE, identifier + string)
+
+    @property
+    def has_two_oids(self) -> bool:
+        return _is_oid(self.algorithm) and _is_oid(self.parameters)
 
     @property
     def is_explicit(self) -> bool:
@@ -115,7 +133,8 @@ def read_public_key(data: bytes) -> PublicKey:
     """The parts of a SubjectPublicKeyInfo, or a ValueError."""
     identifier, bit_string = read_pair(data)
     tag, bits = bit_string or (None, b"")
-    if tag != BIT_STRING or not bits.startswith(b"\0"):
-        raise ValueError("the key is not a BIT STRING of whole bytes")
+    if tag != BIT_STRING or not bits or bits[0] > MAX_UNUSED_BITS:
+        raise ValueError("the key is not a BIT STRING")
     algorithm, parameters = read_pair(element(*identifier))
-    return PublicKey(element(*algorithm), element(*parameters) if parameters else b"", bits[1:])
+    parameters_der = element(*parameters) if parameters else b""
+    return PublicKey(element(*algorithm), parameters_der, bits[1:], unused_bits=bits[0])

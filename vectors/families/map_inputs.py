@@ -30,6 +30,11 @@ def _probe(
     return Probe(name, comment, inputs={"u": u.to_bytes(ctx.field.size)}, target=target)
 
 
+def _is_exceptional(ctx: SearchContext, u: int) -> bool:
+    curve_map = SUITES[ctx.curve.name].map
+    return u * curve_map.denominator(curve_map.z * u * u) % ctx.field.p == 0
+
+
 def _both_signs(ctx: SearchContext, name: str, comment: str, u: int | None) -> Iterator[Probe]:
     """u and -u give the same x. One is even and one is odd."""
     if u:
@@ -75,7 +80,8 @@ def map_range(ctx: SearchContext) -> Iterator[Probe]:
     if ones(width) < 2 * p:  # in a wider gap, libraries may take the spare bits for something else
         values["ones"] = f"2^{width} - 1", ones(width)
     for name, (text, u) in values.items():
-        yield _probe(ctx, name, f"u is {text}.", u)
+        target = Target.MAP_EXCEPTION if _is_exceptional(ctx, u) else None
+        yield _probe(ctx, name, f"u is {text}.", u, target)
 
 
 def _input_with_denominator(ctx: SearchContext, value: int) -> int | None:
@@ -93,7 +99,7 @@ def map_edge(ctx: SearchContext) -> Iterator[Probe]:
         return curve_map.input_choosing(curve, Candidate(number, x))
 
     def unless_exceptional(u: int | None) -> int | None:
-        return u if u and curve_map.denominator(curve_map.z * u * u) % p else None
+        return None if u is None or _is_exceptional(ctx, u) else u
 
     core, slow = patterns(p, Depth.CORE), list(slow_inverses(p))
     with_t = partial(curve_map.input_with_t, curve)

@@ -37,7 +37,7 @@ def ber_lengths(tag: int, contents: bytes) -> Iterator[Spelling]:
         yield "indefinite", "has an indefinite length", data
 
 
-def _wrong_headers(tag: int, contents: bytes) -> Iterator[Spelling]:
+def wrong_headers(tag: int, contents: bytes) -> Iterator[Spelling]:
     length, head = len(contents), bytes([tag])
     yield from ber_lengths(tag, contents)
     for name, what, stated in (
@@ -75,7 +75,7 @@ def _wrong_headers(tag: int, contents: bytes) -> Iterator[Spelling]:
 
 def _wrong_integers(number: int) -> Iterator[Spelling]:
     contents = signed_bytes(number)
-    yield from _wrong_headers(INTEGER, contents)
+    yield from wrong_headers(INTEGER, contents)
     for name, what, wrong in (
         ("leading-zero", "has one more zero byte in front", b"\0" + contents),
         ("leading-zeros", "has eight more zero bytes in front", bytes(8) + contents),
@@ -91,7 +91,7 @@ def _wrong_integers(number: int) -> Iterator[Spelling]:
 
 def _wrong_sequences(r: bytes, s: bytes) -> Iterator[Spelling]:
     whole = element(SEQUENCE, r + s)
-    yield from _wrong_headers(SEQUENCE, r + s)
+    yield from wrong_headers(SEQUENCE, r + s)
     for name, what, extra in (
         ("null", "a NULL", element(NULL, b"")),
         ("zero-byte", "a zero byte", b"\0"),

@@ -56,7 +56,7 @@ ECDSA = {
     "EcdsaBitcoinVerify": ecdsa_verify.judge_der_digest,
     "EcdsaP1363Verify": ecdsa_verify.judge_digest,
 }
-DAMAGED_KEY = {"InvalidAsn", "InvalidPem"}  # Wycheproof's flags
+DAMAGED_KEY = {"InvalidAsn", "InvalidPem", "damaged-key-info"}  # Wycheproof's flags, and ours
 BITCOIN = parse_policy(["bitcoin"])
 
 
@@ -138,7 +138,7 @@ def _key_in_spki(curve: Curve, op: str, data: bytes) -> bytes:
         info = der.read_public_key(data)
     except ValueError:
         raise UnsupportedError("the key is not DER") from None
-    if info.write() != data:
+    if info.write() != data or info.unused_bits:
         raise UnsupportedError("the key is not DER")
     if info.is_explicit:
         raise UnsupportedError("the key has explicit curve parameters")

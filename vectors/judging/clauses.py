@@ -19,6 +19,8 @@ CLAUSES = {
     "non-canonical": _DECODING,
     "wrong-curve": "RFC 5480 §2.1.1",
     "ber-key": "RFC 5480 §2, and X.690 §10",
+    "unused-bits": "RFC 5480 §2.2",
+    "damaged-key-info": "RFC 5480 §2, and X.690 §8",
     "infinity-key": _KEY_VALIDATION,
     "small-order-key": _KEY_VALIDATION,
     "key-outside-subgroup": _KEY_VALIDATION,

@@ -43,6 +43,8 @@ _ACCEPTABLE = {
     "hybrid": "The point is in X9.62's hybrid form, with prefix 06 or 07.",
     "bare-coordinates": "The point is x‖y with no prefix.",
     "ber-key": "The SubjectPublicKeyInfo is BER but not DER, or bytes follow it.",
+    "unused-bits": "The key's BIT STRING declares unused bits, and is read as if it had none.",
+    "damaged-key-info": "The SubjectPublicKeyInfo is not well-formed, but its point is intact.",
     "infinity-input": "An input is the neutral element.",
     "infinity-as-origin": "An input is (0, 0), which stands for infinity.",
     "zcash-infinity": "The input is infinity in ZCash's form, which a key may not be.",

@@ -27,7 +27,8 @@ POLICIES: dict[str, Rules] = {
             empty-sum zcash-infinity unusual-message-size long-dst""",
         reject="""hybrid bare-coordinates ber-key infinity-as-origin unreduced-private-key
             oversize-scalar non-canonical safe-twist signer-outside-subgroup
-            non-canonical-signer unreduced-operand inverse-of-zero plain-signature empty-dst""",
+            non-canonical-signer unreduced-operand inverse-of-zero plain-signature empty-dst
+            unused-bits damaged-key-info""",
     ),
     "low-s": _rules(reject="high-s"),
     "zip215": _rules(

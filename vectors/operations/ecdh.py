@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from curveproof.engine.curves import Curve, Point
+from curveproof.engine.curves import AFFINE, Curve, Point
 from curveproof.engine.curves.endomorphisms import decompose_chs
 from curveproof.vectors.encodings import der
 from curveproof.vectors.encodings.values import (
@@ -25,6 +25,7 @@ from curveproof.vectors.judging.operands import (
 from curveproof.vectors.judging.points import read_point
 from curveproof.vectors.judging.requests import (
     Request,
+    decode,
     ladder,
     ladder2,
     mul,
@@ -39,6 +40,8 @@ from curveproof.vectors.operations.products import (
 )
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
+
+MAX_BYTES_AFTER_POINT = 4  # in a damaged SubjectPublicKeyInfo
 
 # Takes the private key and the public one, and gives the request for the shared point.
 Multiply = Callable[[int, Point], Request]
@@ -79,7 +82,21 @@ def judge_weierstrass(judgement: Judgement, private: bytes, public: bytes) -> St
     return _shared_secret(judgement, private, read_key, mul)
 
 
-def _point_in_key_info(judgement: Judgement, public: bytes) -> bytes:
+def _point_in_damaged_key_info(judgement: Judgement, public: bytes, fault: str) -> Steps[bytes]:
+    """Lax parsers take such a key, and are right to the extent that they find its point.
+
+    `fault` is the flag for one that holds no uncompressed point of the curve at or near its end.
+    """
+    size = len(judgement.curve.generator)
+    for trailing in range(MAX_BYTES_AFTER_POINT + 1):
+        point = public[: len(public) - trailing][-size:]
+        if len(point) == size and point[0] == AFFINE and (yield decode(point)) == point:
+            judgement.note("damaged-key-info")
+            return point
+    raise RejectedError(fault)
+
+
+def _point_in_key_info(judgement: Judgement, public: bytes) -> Steps[bytes]:
     """The encoded point of a SubjectPublicKeyInfo for this curve."""
     curve = judgement.curve
     oid = curve.oid or ""
@@ -88,17 +105,20 @@ def _point_in_key_info(judgement: Judgement, public: bytes) -> bytes:
     try:
         info = der.read_public_key(public)
     except ValueError:
-        raise RejectedError("malformed") from None
-    judgement.note("ber-key", info.write() != public)
+        return (yield from _point_in_damaged_key_info(judgement, public, "malformed"))
     if info.is_explicit:
         judgement.doubt = "the key has explicit curve parameters"
-    if info != der.named_key(oid, info.key):
+    elif not info.has_two_oids:
+        return (yield from _point_in_damaged_key_info(judgement, public, "wrong-curve"))
+    judgement.note("ber-key", info.write() != public)
+    judgement.note("unused-bits", info.unused_bits > 0)
+    if info._replace(unused_bits=0) != der.named_key(oid, info.key):
         raise RejectedError("wrong-curve")
     return info.key
 
 
 def judge_spki(judgement: Judgement, private: bytes, public: bytes) -> Steps[bytes]:
-    point = _point_in_key_info(judgement, public)
+    point = yield from _point_in_key_info(judgement, public)
     return (yield from judge_weierstrass(judgement, private, point))
 
 

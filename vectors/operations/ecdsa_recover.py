@@ -26,8 +26,13 @@ ODD_Y, WRAPPED_X = 1, 2  # its bits
 
 # Recovery is in wide use on these, so they get verification's families too.
 POPULAR_CURVES = ("secp256k1", "secp256r1")
-# Signatures with these targets steer verification's sum, which recovery does not compute.
-VERIFICATION_SUMS = (Target.DOUBLING_PARTWAY, Target.INFINITY_PARTWAY, Target.RELATED_Y)
+# Signatures with these targets steer values of verification that recovery does not compute.
+VERIFICATION_ONLY = (
+    Target.DOUBLING_PARTWAY,
+    Target.INFINITY_PARTWAY,
+    Target.RELATED_Y,
+    Target.SCALAR_PRODUCT,
+)
 
 Build = Callable[[SearchContext, Probe], Inputs | None]
 
@@ -139,7 +144,7 @@ def _from_key(ctx: SearchContext, probe: Probe) -> Inputs | None:
 
 def _from_signature(ctx: SearchContext, probe: Probe) -> Inputs | None:
     """Takes those that are true or out of range. Any other is true under some other key."""
-    if not probe.signed or probe.target in VERIFICATION_SUMS:
+    if not probe.signed or probe.target in VERIFICATION_ONLY:
         return None
     public, message, r, s = probe.signed
     if not (0 < r < ctx.n and 0 < s < ctx.n):

@@ -13,6 +13,7 @@ class Target(StrEnum):
     FIELD_EDGE = auto()  # a field element is at the edge of a limb or of p
     ZERO_PARTWAY = auto()  # a multiple on the way to the result has a coordinate at or near zero
     S_EDGE = auto()  # ECDSA's s, or its inverse, is at the edge of a limb or of n
+    SCALAR_PRODUCT = auto()  # so is a product modulo n, or each of its factors
     SLOW_INVERSION = auto()  # a modular inversion takes unusually many steps
     OPERAND_EDGE = auto()  # an operand or the result of bare arithmetic is at such an edge
     LAST_FOLD = auto()  # its result is congruent to about a power of two at which numbers are split

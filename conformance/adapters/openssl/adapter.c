@@ -50,6 +50,19 @@ static bool read_point(EC_POINT *point, bytes b) {
     return EC_POINT_oct2point(group, point, b.data, b.size, ctx);
 }
 
+/* Whether p + q, or [2]p if q is NULL, is `expected` when it is written over each operand. */
+static bool is_same_in_place(const EC_POINT *expected, const EC_POINT *p, const EC_POINT *q) {
+    EC_POINT *over = EC_POINT_dup(p, group);
+    bool same = q ? EC_POINT_add(group, over, over, q, ctx) : EC_POINT_dbl(group, over, over, ctx);
+    same = same && !EC_POINT_cmp(group, over, expected, ctx);
+    if (q) {
+        same = same && EC_POINT_copy(over, q) && EC_POINT_add(group, over, p, over, ctx) &&
+               !EC_POINT_cmp(group, over, expected, ctx);
+    }
+    EC_POINT_free(over);
+    return same;
+}
+
 static void group_operation(const char *request, const case_inputs *inputs, result *r) {
     EC_POINT *p = EC_POINT_new(group), *q = EC_POINT_new(group), *out = EC_POINT_new(group);
     bool ok =
@@ -71,6 +84,9 @@ static void group_operation(const char *request, const case_inputs *inputs, resu
     int form = OP("compress") ? POINT_CONVERSION_COMPRESSED : POINT_CONVERSION_UNCOMPRESSED;
     if (ok && (r->size = EC_POINT_point2oct(group, out, form, r->out, sizeof r->out, ctx))) {
         r->kind = OUT;
+        if (OP("add") || OP("sub") || OP("double")) {
+            check_aliased(r, is_same_in_place(out, p, OP("double") ? NULL : q));
+        }
     }
     EC_POINT_free(p);
     EC_POINT_free(q);

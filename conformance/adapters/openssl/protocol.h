@@ -74,6 +74,15 @@ static inline void start_clock(result *r) {
     r->started = nanoseconds();
 }
 
+/* If the library lets an output share an input's memory, compute again that way, and pass on
+ * whether the two results are the same. */
+static inline void check_aliased(result *r, bool is_same) {
+    if (!is_same) {
+        r->kind = ERROR;
+        r->why = "aliasing: the result differs when it is written over an operand";
+    }
+}
+
 /* Each value has its own allocation, so a sanitiser sees an overrun. */
 static inline bytes from_hex(const char *hex) {
     size_t size = strlen(hex) / 2;

@@ -1,11 +1,12 @@
 """Calls libsodium: the copy inside PyNaCl, or any other build."""
 
 import ctypes
+from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from curveproof.conformance.stdio import SkipError
+from curveproof.conformance.stdio import AliasingError, SkipError
 from curveproof.engine.errors import CurveproofError
 
 
@@ -55,6 +56,22 @@ class Sodium:
         out = ctypes.create_string_buffer(32)
         status = self._status(name, out, *fixed_size(*inputs))
         return out.raw if status == 0 else False
+
+    def _check_in_place(self, name: str, expected: bytes, operands: Sequence[bytes]) -> None:
+        """Calls the function again with its output written over each operand."""
+        for index, operand in enumerate(operands):
+            shared = ctypes.create_string_buffer(operand, len(operand))
+            self._status(name, shared, *operands[:index], shared, *operands[index + 1 :])
+            if shared.raw[:32] != expected:
+                raise AliasingError
+
+    def on_points(self, routine: str, p: bytes, q: bytes) -> bytes | bool:
+        """crypto_core_ed25519_add or _sub, which libsodium's own tests also call in place."""
+        name = f"crypto_core_ed25519_{routine}"
+        out = self.call(name, p, q)
+        if isinstance(out, bytes):
+            self._check_in_place(name, out, [p, q])
+        return out
 
     def on_scalars(self, routine: str, *operands: bytes) -> bytes | bool:
         """crypto_core_ed25519_scalar_ROUTINE, on big-endian numbers."""

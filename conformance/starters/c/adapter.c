@@ -1,4 +1,4 @@
-/* A starter adapter. Replace the body of compress with a call to your library, then add
+/* A starter adapter. Replace library_compress with a call to your library, then add
  * operations. Add the library to `build` in curveproof.toml. */
 #include "protocol.h"
 
@@ -10,18 +10,29 @@ static bool below_p(const unsigned char *coordinate) {
     return memcmp(coordinate, P, SIZE) < 0;
 }
 
-static void compress(bytes point, result *r) {
+/* This stands in for a library whose output may share its input's memory. */
+static bool library_compress(unsigned char *out, const unsigned char *point, size_t size) {
     static const unsigned char ORIGIN[2 * SIZE];
-    r->kind = REJECT;
-    if (point.size != 1 + 2 * SIZE || point.data[0] != 0x04) {
-        return;
+    if (size != 1 + 2 * SIZE || point[0] != 0x04) {
+        return false;
     }
-    const unsigned char *x = point.data + 1, *y = x + SIZE;
-    if (below_p(x) && below_p(y) && memcmp(x, ORIGIN, sizeof ORIGIN)) {
-        r->kind = OUT;
-        r->size = 1 + SIZE;
-        r->out[0] = 0x02 | (y[SIZE - 1] & 1);
-        memcpy(r->out + 1, x, SIZE);
+    const unsigned char *x = point + 1, *y = x + SIZE;
+    if (!below_p(x) || !below_p(y) || !memcmp(x, ORIGIN, sizeof ORIGIN)) {
+        return false;
+    }
+    out[0] = 0x02 | (y[SIZE - 1] & 1);
+    memmove(out + 1, x, SIZE);
+    return true;
+}
+
+static void compress(bytes point, result *r) {
+    r->size = 1 + SIZE;
+    r->kind = library_compress(r->out, point.data, point.size) ? OUT : REJECT;
+    if (r->kind == OUT) { /* leave this out if your library forbids such sharing */
+        unsigned char shared[1 + 2 * SIZE];
+        memcpy(shared, point.data, sizeof shared);
+        bool ok = library_compress(shared, shared, sizeof shared);
+        check_aliased(r, ok && !memcmp(shared, r->out, r->size));
     }
 }
 
