@@ -35,6 +35,8 @@ MISSING_CHECKS: dict[str, MissingCheck] = {
     "key-outside-subgroup": ("subgroup-check", "[n]P is not checked to be infinity"),
     "coordinate-out-of-range": ("coordinate-range", "Coordinates are not checked to be below p"),
     "non-square": ("square-root", "The root is not squared and compared with the operand"),
+    "unreduced-element": ("coordinate-range", "s, with its top bit, is not checked to be below p"),
+    "negative-element": ("malformed-point", "A check of a sign, or of y = 0, is missing"),
     "negative-zero": ("malformed-point", "A sign bit that names −0 is not refused"),
     "weak-twist": ("twist-accepted", "x is not checked to belong to the curve and not its twist"),
     "non-canonical-r": ("r-encoding", "R is decoded leniently, and not compared as bytes"),

@@ -10,6 +10,7 @@ from curveproof.engine.catalogue import find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.curves.parameters import FIRST_CATALOGUE
 from curveproof.engine.errors import CurveproofError, NotFoundError
+from curveproof.vectors.encodings.decaf import is_rfc_9496
 from curveproof.vectors.encodings.documents import BadDocumentError, NotJsonError, parse_document
 from curveproof.vectors.formats.vector_file import Case
 
@@ -95,11 +96,12 @@ class Hello(BaseModel):
         ]
 
     def _names_of(self, curve: Curve, asked_for: Collection[str]) -> list[str]:
-        """The keys of `supports` that stand for a curve. A model covers only prime fields."""
+        """The keys of `supports` that stand for a curve. A model covers only prime fields,
+        and not RFC 9496's groups, whose elements are not its points."""
         names = [curve.name, *curve.aliases]
         known = _release(self.catalogue or FIRST_CATALOGUE)
         is_expected = curve.name in asked_for or _release(curve.since) <= known
-        if curve.field.degree == 1 and is_expected:
+        if curve.field.degree == 1 and is_expected and not is_rfc_9496(curve):
             names.append(curve.model)
         return names
 

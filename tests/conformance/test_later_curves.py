@@ -33,6 +33,7 @@ def test_a_model_stands_for_a_new_curve_only_if_someone_asks():
     assert curves_sent(Plan()) == curves_sent(Plan(), catalogue="1.0") < RELEASED
     for catalogue in ("1.1", 1.1, "1.10", "2"):
         assert {"pallas", "jubjub", "secp256r1"} <= curves_sent(Plan(), catalogue=catalogue)
+    assert curves_sent(Plan(curves=["ristretto255"]), catalogue="1.1") == set()
     assert curves_sent(Plan(curves=["Stark-Curve"])) == {"stark"}
     assert curves_sent(Plan(cases=["vesta/add/*"])) == {"vesta"}
     assert curves_sent(Plan(cases=["*/add/*"])) < RELEASED
@@ -71,8 +72,9 @@ def test_the_commands_warn(tmp_path):
 
 @pytest.mark.thorough
 @needs("cargo")
-def test_blst_passes(tmp_path):
-    result, _ = check(tmp_path, "--adapter", "blst")
+@pytest.mark.parametrize("adapter", ["blst", "decaf"])
+def test_a_sound_library_passes(tmp_path, adapter):
+    result, _ = check(tmp_path, "--adapter", adapter)
     assert result.returncode == 0, result.stdout
 
 

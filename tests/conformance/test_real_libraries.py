@@ -48,7 +48,12 @@ def test_a_library_fails_nothing_but_its_known_faults(tmp_path, library):
 
 
 def test_every_adapter_is_in_the_table():
-    others = {"engine", "arkworks", "blst"}  # the last two have none of the table's curves
+    others = {
+        "engine",
+        "arkworks",
+        "blst",
+        "decaf",
+    }  # the last three have none of the table's curves
     assert {s.adapter.partition(":")[0] for s in LIBRARIES} == set(adapter_names()) - others
 
 

@@ -92,6 +92,7 @@ class Arithmetic:
 
     def op_msm(self, scalars, points):
         width, size = self.scalar_size, self.rfc_8032_size or 1 + 2 * self.size
+        size = self.width if self.is_quotient else size
         count = len(scalars) // width
         require((len(scalars), len(points)) == (count * width, count * size), "malformed")
         self.flag("empty-sum", count == 0)

@@ -15,6 +15,7 @@ from ecdsa.rfc6979 import generate_k
 
 from tests.textbook import Cubic
 from tests.vectors.textbook_arithmetic import Arithmetic
+from tests.vectors.textbook_decaf import Decaf
 from tests.vectors.textbook_encodings import (
     Encodings,
     NoResultError,
@@ -76,7 +77,7 @@ def rfc_6979_candidate_is_refused(n, d, hash_function, digest):
     return not 0 < leftmost(t) < n
 
 
-class Judge(Arithmetic, Hashing, Schemes, Zcash, Encodings):
+class Judge(Arithmetic, Decaf, Hashing, Schemes, Zcash, Encodings):
     """The method `op_NAME` gives the output of the operation NAME, and notes its flags."""
 
     def __init__(self, params):

@@ -1,6 +1,7 @@
 """Writes points: as in SEC 1 §2.3.3, in its analogue for Edwards curves, and as in RFC 8032."""
 
 from curveproof.engine.curves import EVEN, INFINITY, Curve, Model, Point
+from curveproof.vectors.encodings.decaf import group_of, is_rfc_9496
 
 RFC_8032_SIZES = {"edwards25519": 32, "edwards448": 57}  # of a point, in bytes
 HYBRID = (0x06, 0x07)  # X9.62's prefixes for x‖y, with an even y and with an odd one
@@ -29,6 +30,8 @@ def encode_point(curve: Curve, point: Point) -> bytes:
     """The form in which operations give a point."""
     if is_rfc_8032(curve):
         return _encode_rfc_8032(curve, point)
+    if is_rfc_9496(curve):
+        return group_of(curve).encode(point)
     if point == curve.infinity:
         return ENCODED_INFINITY
     return point  # the engine's record is already 04‖x‖y

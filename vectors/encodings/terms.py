@@ -17,8 +17,8 @@ SCALARS = Concatenation(
 )
 POINTS = Concatenation(
     "points",
-    "Points end to end, one for each scalar, and each in the form of an output. A Weierstrass"
-    " curve's infinity is as many zero bytes as another point has.",
+    "Points or elements end to end, one for each scalar, and each in the form of an output."
+    " A Weierstrass curve's infinity is as many zero bytes as another point has.",
     MAX_LIST_BYTES,
 )
 

@@ -224,6 +224,19 @@ class CompressedPoint(EncodedPoint):
         return compress_point(curve, point)
 
 
+class GroupElement(PointType):
+    """An element of one of RFC 9496's groups."""
+
+    def write(self, curve: Curve, point: Point) -> bytes:
+        return encode_point(curve, point)
+
+    def byte_order_on(self, curve: Curve) -> ByteOrder:
+        return "little"
+
+    def numbers(self, curve: Curve, data: bytes) -> list[Number]:
+        return _coordinate(curve, "s", data, "little") if len(data) == curve.field.size else []
+
+
 class PublicKeyInfo(PointType):
     """A point inside a SubjectPublicKeyInfo (RFC 5480 §2)."""
 
@@ -267,6 +280,7 @@ COMPRESSED_POINT = CompressedPoint(
     "compressed point",
     "`02` or `03` for the parity of y, then x. On an Edwards curve, x and y change places.",
 )
+ELEMENT = GroupElement("element", "32 or 56 bytes, in the one form that RFC 9496 allows.")
 PUBLIC_KEY_INFO = PublicKeyInfo(
     "public key info", "A point in a DER SubjectPublicKeyInfo that names the curve (RFC 5480 §2)."
 )

@@ -7,7 +7,7 @@ from curveproof.vectors.families import family
 from curveproof.vectors.families.wording import counted
 from curveproof.vectors.operations.hash_to_curve import MESSAGE_SIZE, USUAL_DST
 from curveproof.vectors.search.context import SearchContext, first_where
-from curveproof.vectors.search.hashing_suites import SUITES
+from curveproof.vectors.search.hashing_suites import EXPANDERS, SUITES
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.targets import Target
 
@@ -36,7 +36,7 @@ def dst(ctx: SearchContext) -> Iterator[Probe]:
 
 @family(Kind.HASHING, "message", target=Target.MESSAGE)
 def message_to_hash(ctx: SearchContext) -> Iterator[Probe]:
-    expander = SUITES[ctx.curve.name].expander
+    expander = EXPANDERS[ctx.curve.name]
     block = expander.block_size
     # The first hash also takes the output's length, the tag and its length, and in XMD a zero.
     added = 3 + len(USUAL_DST) + isinstance(expander, Xmd)

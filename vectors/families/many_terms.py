@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from curveproof.engine.curves import Point
+from curveproof.vectors.encodings.decaf import is_rfc_9496
 from curveproof.vectors.encodings.terms import point_size, split, write_terms
 from curveproof.vectors.families import family
 from curveproof.vectors.families.subgroups import plausible_key, small_points
@@ -27,7 +28,7 @@ LARGE_SPECIAL_SIZE = 200
 SPECIAL_WHEN_LARGE = ("edge-scalars", "edge-digits", "one-neutral", "equal-terms", "opposite-terms")
 WINDOW_WIDTHS = range(2, 13)
 # Large sums are used in batch verification and in proof systems.
-CURVES_WITH_LARGE_SUMS = ("secp256k1", "edwards25519")
+CURVES_WITH_LARGE_SUMS = ("secp256k1", "edwards25519", "ristretto255")
 FAMILIES_WITH_LARGE_SUMS = ("bn", "bls12", "proof-systems")
 
 
@@ -145,6 +146,8 @@ def _off_curve(ctx: SearchContext) -> bytes | None:
     if point_size(curve) == len(curve.generator):
         x, y = curve.coordinates(ctx.subgroup_point())
         return curve.point(x, (y + 1) % ctx.field.p)
+    if is_rfc_9496(curve):  # its encodings are even
+        return (1 + 2 * ctx.rng.below(ctx.field.p // 2)).to_bytes(ctx.field.size, "little")
     rootless = ctx.rootless()
     return None if rootless is None else ctx.encode(curve.point(0, rootless))
 
@@ -157,7 +160,9 @@ def term_off_curve(ctx: SearchContext) -> Iterator[Probe]:
             points = split(inputs["points"], point_size(ctx.curve))
             if bad := _off_curve(ctx):
                 points[index] = bad
-                comment = f"The sum has {size} terms, and the {place} point is off the curve."
+                comment = (
+                    f"The sum has {size} terms, and the {place} point is not one of the group."
+                )
                 yield Probe(
                     f"{place}/{size}", comment, inputs=inputs | {"points": b"".join(points)}
                 )

@@ -15,6 +15,8 @@ CLAUSES = {
     "inverse-of-zero": "SEC 1 §2.1.1; RFC 9380 §4 has inv0",
     "non-square": "RFC 9380 §4",
     "zcash-infinity": "The IRTF's draft Pairing-Friendly Curves, on ZCash's serialization",
+    "unreduced-element": "RFC 9496 §4.3.1 and §5.3.1",
+    "negative-element": "RFC 9496 §4.3.1 and §5.3.1",
     "compressed": "SEC 1 §2.3.4",
     "non-canonical": _DECODING,
     "wrong-curve": "RFC 5480 §2.1.1",

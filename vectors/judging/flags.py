@@ -14,6 +14,8 @@ class Flag(NamedTuple):
 _FATAL = {
     "malformed": "An input has the wrong length or prefix, a wrong parity bit or a spare bit set.",
     "off-curve": "The point does not satisfy the curve's equation.",
+    "unreduced-element": "RFC 9496's s is p or more.",
+    "negative-element": "RFC 9496's s is negative, or gives a point with xy negative or y = 0.",
     "wrong-curve": "The key names another curve or another algorithm.",
     "infinity-key": "The public key is the point at infinity.",
     "small-order-key": "The public key has small order: the secret is guessable.",

@@ -1,6 +1,7 @@
 """Reads a point from its bytes, and notes what is unusual or wrong in how it is written."""
 
-from curveproof.engine.curves import AFFINE, EVEN, ODD, REJECTED, Model, Point
+from curveproof.engine.curves import AFFINE, EVEN, ODD, REJECTED, Curve, Model, Point
+from curveproof.vectors.encodings.decaf import NoElementError, group_of, is_rfc_9496
 from curveproof.vectors.encodings.points import (
     ENCODED_INFINITY,
     HYBRID,
@@ -11,7 +12,7 @@ from curveproof.vectors.encodings.points import (
     split_rfc_8032,
 )
 from curveproof.vectors.judging.judgement import Judgement, RejectedError, Steps
-from curveproof.vectors.judging.requests import decode
+from curveproof.vectors.judging.requests import Request, decode, mul
 
 
 def read_point(judgement: Judgement, data: bytes, out_of_range: str) -> Steps[Point]:
@@ -19,6 +20,8 @@ def read_point(judgement: Judgement, data: bytes, out_of_range: str) -> Steps[Po
     curve = judgement.curve
     if curve.name in RFC_8032_SIZES:
         return (yield from read_rfc_8032(judgement, data, "non-canonical"))
+    if is_rfc_9496(curve):
+        return (yield from _read_rfc_9496(curve, data))
 
     if len(data) == len(curve.generator) and data[0] == AFFINE:
         record = data
@@ -78,3 +81,20 @@ def read_rfc_8032(judgement: Judgement, data: bytes, non_canonical: str) -> Step
         raise RejectedError("off-curve")
     judgement.note(non_canonical, encode_point(curve, point) != data)
     return point
+
+
+def in_subgroup_of_class(curve: Curve, point: Point) -> Request:
+    """The point of the subgroup that differs from this one by a point of small order."""
+    return mul(curve.cofactor * pow(curve.cofactor, -1, curve.order), point)
+
+
+def _read_rfc_9496(curve: Curve, data: bytes) -> Steps[Point]:
+    """§4.3.1 and §5.3.1. An element is held as its point in the subgroup."""
+    if len(data) != curve.field.size:
+        raise RejectedError("malformed")
+    try:
+        point = group_of(curve).decode(int.from_bytes(data, "little"))
+    except NoElementError as error:
+        flags = {"unreduced": "unreduced-element", "non-square": "off-curve"}
+        raise RejectedError(flags.get(str(error), "negative-element")) from None
+    return (yield in_subgroup_of_class(curve, point))

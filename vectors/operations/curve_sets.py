@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from curveproof.engine.curves import Curve, Model
+from curveproof.vectors.encodings.decaf import is_rfc_9496
 from curveproof.vectors.encodings.points import is_rfc_8032
 
 
@@ -21,8 +22,11 @@ def is_prime_weierstrass(curve: Curve) -> bool:
 
 
 def has_group_law(curve: Curve) -> bool:
-    """On a Montgomery curve we work with x alone, and so cannot add."""
-    return curve.model is not Model.MONTGOMERY
+    """On a Montgomery curve we work with x alone, and so cannot add.
+
+    RFC 9496's groups do not count either: their operations are on elements, and not on points.
+    """
+    return curve.model is not Model.MONTGOMERY and not is_rfc_9496(curve)
 
 
 def is_bls12(curve: Curve) -> bool:
@@ -57,9 +61,10 @@ WITH_COMPRESSION = CurveSet(
 )
 PLAIN_EDWARDS = CurveSet(
     "Edwards, but not RFC 8032's",
-    lambda curve: curve.model is Model.EDWARDS and not is_rfc_8032(curve),
+    lambda curve: curve.model is Model.EDWARDS and not (is_rfc_8032(curve) or is_rfc_9496(curve)),
 )
 RFC_8032 = CurveSet("edwards25519, edwards448", is_rfc_8032)
+RFC_9496 = CurveSet("ristretto255, decaf448", is_rfc_9496)
 MONTGOMERY = CurveSet("Montgomery", lambda curve: curve.model is Model.MONTGOMERY)
 BCLN_MONTGOMERY = CurveSet("BCLN's Montgomery", lambda curve: curve.family == "bcln-montgomery")
 CHS = CurveSet("chs-1271", is_chs)

@@ -57,7 +57,7 @@ def judge_map(judgement: Judgement, u: bytes) -> Steps[bytes]:
     return (yield from _map_and_clear(judgement, [int.from_bytes(u) % field.p]))
 
 
-def _to_hash(ctx: SearchContext, probe: Probe) -> Inputs:
+def to_hash(ctx: SearchContext, probe: Probe) -> Inputs:
     return {"msg": ctx.rng.take(MESSAGE_SIZE), "dst": USUAL_DST, **(probe.inputs or {})}
 
 
@@ -75,7 +75,7 @@ OPERATIONS = [
         inputs={"msg": MESSAGE, "dst": DST},
         output=POINT,
         judge=judge_hash,
-        builders=[InputBuilder({Kind.RANDOM, Kind.HASHING, Kind.HASHING_TO_TWO}, _to_hash)],
+        builders=[InputBuilder({Kind.RANDOM, Kind.HASHING, Kind.HASHING_TO_TWO}, to_hash)],
     ),
     Operation(
         name="encode_to_curve",
@@ -84,7 +84,7 @@ OPERATIONS = [
         inputs={"msg": MESSAGE, "dst": DST},
         output=POINT,
         judge=judge_encode,
-        builders=[InputBuilder({Kind.RANDOM, Kind.HASHING, Kind.HASHING_TO_ONE}, _to_hash)],
+        builders=[InputBuilder({Kind.RANDOM, Kind.HASHING, Kind.HASHING_TO_ONE}, to_hash)],
     ),
     Operation(
         name="map_to_curve",

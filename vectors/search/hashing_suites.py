@@ -71,3 +71,10 @@ SUITES = {
         "edwards448_XOF:SHAKE256_ELL2", Xof(224), 84, Elligator448(z=-1, j=156326)
     ),
 }
+
+# Appendices B and C hash to RFC 9496's groups with an expander alone.
+EXPANDERS: dict[str, Xmd | Xof] = {
+    **{name: suite.expander for name, suite in SUITES.items()},
+    "ristretto255": Xmd("sha512"),
+    "decaf448": Xof(224),
+}

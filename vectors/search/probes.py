@@ -47,6 +47,10 @@ class Kind(Enum):
     WIDE_SCALAR = auto()  # k, of twice a scalar's size
     TERMS = auto()  # inputs, of a sum of many products
     ZCASH = auto()  # data, in ZCash's form or nearly so
+    ELEMENT = auto()  # p, the point in the subgroup of an element of RFC 9496's groups
+    ELEMENT_RESULT = auto()  # the same, which is to come out
+    BAD_ELEMENT = auto()  # data, which encodes no element
+    UNIFORM_BYTES = auto()  # data, from which to derive one
     XDH = auto()  # inputs
     KEY_INFO = auto()  # data, a SubjectPublicKeyInfo
     SIGNATURE = auto()  # signed

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from curveproof.engine.curves import Curve, Model, Point
 from curveproof.engine.curves.fields import Element, Field, Gaussian, parts
 from curveproof.engine.curves.primes import is_prime, small_factors
+from curveproof.vectors.encodings.decaf import is_rfc_9496
 from curveproof.vectors.judging.twists import small_primes
 from curveproof.vectors.search.algebra import divide, quadratic_roots, sqrt
 from curveproof.vectors.search.context import SearchContext
@@ -253,6 +254,8 @@ def _on_bls12(ctx: SearchContext) -> list[Torsion]:
 
 def _on_curve(ctx: SearchContext) -> list[Torsion]:
     curve, h = ctx.curve, ctx.curve.cofactor
+    if is_rfc_9496(curve):  # its groups have prime order
+        return []
     if curve.family == "bls12":
         return _on_bls12(ctx)
     primes = [q for q in range(2, min(h + 1, TRIAL_BOUND)) if h % q == 0 and is_prime(q)]
