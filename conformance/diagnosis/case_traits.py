@@ -102,7 +102,9 @@ def _flag_traits(case: Case, step: Step | None) -> Iterator[Trait]:
     for flag in case.flags:
         # A sum that is neutral has a trait of its own, which says more.
         is_neutral_sum = flag == "infinity-result" and step is not None and step.is_sum
-        if flag in FLAG_TRAITS and not is_neutral_sum:
+        # Clamping turns any point of small order into infinity, and that is what is special.
+        is_clamped_away = flag == "small-order" and "zero-secret" in case.flags
+        if flag in FLAG_TRAITS and not (is_neutral_sum or is_clamped_away):
             yield FLAG_TRAITS[flag]
         if FLAGS[flag].verdict == "invalid":
             yield traits.invalid_as(flag)

@@ -6,6 +6,7 @@ from curveproof.conformance.diagnosis.case_traits import recoding_of
 from curveproof.conformance.diagnosis.causes import CAUSES, TRIGGER_MARK, Finding
 from curveproof.conformance.diagnosis.evidence import Observation, Question
 from curveproof.conformance.diagnosis.traits import RECODING, Trait
+from curveproof.conformance.diagnosis.triggers.conditions import Condition
 from curveproof.conformance.diagnosis.triggers.finding import Trigger
 from curveproof.conformance.protocol.answers import Outcome
 
@@ -32,6 +33,13 @@ CAUSE_OF_CONDITION = {
     "msg-length": "message-length",
     "digest-length": "digest",
 }
+
+
+def _cause_in_catalogue(condition: Condition) -> str | None:
+    is_whole_words = condition.clauses[0].level % 32 == 0
+    if condition.slug in ("scalar-low-zeros", "scalar-low-ones") and is_whole_words:
+        return "scalar-words"
+    return CAUSE_OF_CONDITION.get(condition.slug)
 
 
 def _verb(hits: Sequence[Observation]) -> str:
@@ -68,12 +76,14 @@ def describe_trigger(question: Question, trigger: Trigger, hits: Sequence[Observ
         where, cause = rule.where, rule.cause
     else:
         where = rule.describe(hits[0].analysed.values)
-        cause = CAUSE_OF_CONDITION.get(rule.slug, trigger.slug or rule.slug)
+        cause = _cause_in_catalogue(rule) or trigger.slug or rule.slug
     claim = f"{_verb(hits)} when {where}"
 
     seen = _in_the_suite(question, trigger, hits)
     if trigger.is_confirmed:
         sentence = f"{claim}: {trigger.test}."
+        if trigger.among(question.passing()):
+            sentence += f" There are exceptions: {seen}."
     elif trigger.test:
         sentence = f"{claim}: {seen}. Built like them, {trigger.test}."
     else:

@@ -50,7 +50,9 @@ def best_trait(question: Question, is_first: bool, ruled_out: Set[Trait]) -> Tra
         if _can_explain(trait, failing)
         and _fails_enough(trait, hits[trait], sizes[trait], failures, total)
     ]
-    best = _best_as_only_cause(fits, failures) if is_first else None
+    # What the first trigger leaves may still be all of one aim, as with a wrong carry.
+    candidates = fits if is_first else [fit for fit in fits if fit.trait.aimed and fit.hits > 1]
+    best = _best_as_only_cause(candidates, failures)
     best = best or _best_as_one_of_several(fits)
     if best is None:
         return None

@@ -1,6 +1,8 @@
 import java.io.ByteArrayOutputStream;
 import java.security.*;
+import java.security.interfaces.*;
 import java.security.spec.*;
+import java.util.HexFormat;
 import java.util.StringJoiner;
 import javax.crypto.KeyAgreement;
 import org.ietf.jgss.Oid;
@@ -68,6 +70,30 @@ public final class Adapter {
         return verifier.verify(c.bytes("sig"));
     }
 
+    static byte[] keygen(Keys keys, Protocol.Json request) throws GeneralSecurityException {
+        KeyPairGenerator generator = KeyPairGenerator.getInstance(keys.family());
+        String name = request.text("curve").replace("curve", "X").replace("edwards", "Ed");
+        generator.initialize(keys.family().equals("EC") ? new ECGenParameterSpec(name) : new NamedParameterSpec(name));
+        KeyPair pair = generator.generateKeyPair();
+        byte[] secret;
+        int publicSize;
+        if (pair.getPrivate() instanceof ECPrivateKey key) {
+            int size = (key.getParams().getOrder().bitLength() + 7) / 8;
+            secret = HexFormat.of().parseHex(String.format("%0" + 2 * size + "x", key.getS()));
+            publicSize = 1 + 2 * size;
+        } else {
+            secret = pair.getPrivate() instanceof XECPrivateKey key ? key.getScalar().orElseThrow()
+                    : ((EdECPrivateKey) pair.getPrivate()).getBytes().orElseThrow();
+            publicSize = secret.length;
+        }
+        // The raw public key ends its SubjectPublicKeyInfo.
+        byte[] spki = pair.getPublic().getEncoded();
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.writeBytes(secret);
+        out.write(spki, spki.length - publicSize, publicSize);
+        return out.toByteArray();
+    }
+
     static Object run(Protocol.Json request, Protocol.Json c) throws Exception {
         Keys keys = Keys.of(request);
         String ecdsa = (c.text("hash") == null ? "NONE" : c.text("hash").replace("SHA-", "SHA")) + "withECDSA";
@@ -79,6 +105,7 @@ public final class Adapter {
             case "ecdsa_verify_der" -> verify(ecdsa, keys, c, "msg");
             case "ecdsa_verify_digest" -> verify(ecdsa + "inP1363Format", keys, c, "digest");
             case "ecdsa_sign_random" -> sign(ecdsa + "inP1363Format", keys, c);
+            case "keygen" -> keygen(keys, request);
             case "eddsa_sign" -> sign("EdDSA", keys, c);
             case "eddsa_verify" -> verify("EdDSA", keys, c, "msg");
             default -> throw new UnsupportedOperationException("not written");
@@ -88,7 +115,7 @@ public final class Adapter {
     public static void main(String[] arguments) throws Exception {
         // Operations that do not apply to a curve are ignored, so one list serves all.
         String ops = "['ecdh','ecdh_spki','xdh','ecdsa_verify','ecdsa_verify_der','ecdsa_verify_digest',"
-                + "'ecdsa_sign_random','eddsa_sign','eddsa_verify']";
+                + "'keygen','ecdsa_sign_random','eddsa_sign','eddsa_verify']";
         StringJoiner supports = new StringJoiner(",", "{", "}");
         for (String curve : "P-256 P-384 P-521 X25519 X448 Ed25519 Ed448".split(" ")) {
             supports.add("'" + curve + "':" + ops);

@@ -206,10 +206,41 @@ static void eddsa(int type, const char *request, const case_inputs *inputs, resu
     EVP_PKEY_free(key);
 }
 
+static void weierstrass_keygen(const char *request, result *r) {
+    open_group(request);
+    EC_KEY *key = EC_KEY_new();
+    if (EC_KEY_set_group(key, group) && EC_KEY_generate_key(key)) {
+        int size = BN_num_bytes(EC_GROUP_get0_order(group));
+        r->size = (size_t)BN_bn2binpad(EC_KEY_get0_private_key(key), r->out, size);
+        r->size +=
+            EC_POINT_point2oct(group, EC_KEY_get0_public_key(key), POINT_CONVERSION_UNCOMPRESSED,
+                               r->out + r->size, sizeof r->out - r->size, ctx);
+        r->kind = OUT;
+    }
+    EC_KEY_free(key);
+}
+
+static void raw_keygen(const char *request, result *r) {
+    const char *type = has(request, "curve", "curve25519")     ? "X25519"
+                       : has(request, "curve", "curve448")     ? "X448"
+                       : has(request, "curve", "edwards25519") ? "ED25519"
+                                                               : "ED448";
+    EVP_PKEY *key = EVP_PKEY_Q_keygen(NULL, NULL, type);
+    size_t size = sizeof r->out / 2; /* of each of the two keys */
+    if (key && EVP_PKEY_get_raw_private_key(key, r->out, &size) &&
+        EVP_PKEY_get_raw_public_key(key, r->out + size, &size)) {
+        r->size = 2 * size;
+        r->kind = OUT;
+    }
+    EVP_PKEY_free(key);
+}
+
 static void run(const char *request, const case_inputs *inputs, result *r) {
     r->kind = REJECT; /* unless every call to OpenSSL succeeds */
     BN_CTX_start(ctx);
-    if (OP("xdh")) {
+    if (OP("keygen")) {
+        (has(request, "model", "weierstrass") ? weierstrass_keygen : raw_keygen)(request, r);
+    } else if (OP("xdh")) {
         int type = has(request, "curve", "curve448") ? EVP_PKEY_X448 : EVP_PKEY_X25519;
         derive(raw_key(type, inputs, "private"), raw_key(type, inputs, "public"), r);
     } else if (has(request, "model", "edwards")) {
@@ -222,15 +253,15 @@ static void run(const char *request, const case_inputs *inputs, result *r) {
     ERR_clear_error();
 }
 
-#define EDDSA "[\"eddsa_public\",\"eddsa_sign\",\"eddsa_verify\"]"
+#define EDDSA "[\"eddsa_public\",\"eddsa_sign\",\"eddsa_verify\",\"keygen\"]"
 
 int main(void) {
     ctx = BN_CTX_new();
     return serve("OpenSSL", OpenSSL_version(OPENSSL_VERSION_STRING),
                  "{\"weierstrass\":[\"decode\",\"compress\",\"add\",\"sub\",\"double\",\"mul\","
                  "\"mul_base\",\"mul_double\",\"ecdh\",\"ecdh_spki\",\"ecdsa_verify\","
-                 "\"ecdsa_verify_der\",\"ecdsa_verify_digest\",\"ecdsa_sign_random\"],"
-                 "\"X25519\":[\"xdh\"],\"X448\":[\"xdh\"],\"Ed25519\":" EDDSA ",\"Ed448\":" EDDSA
-                 "}",
+                 "\"ecdsa_verify_der\",\"ecdsa_verify_digest\",\"ecdsa_sign_random\",\"keygen\"],"
+                 "\"X25519\":[\"xdh\",\"keygen\"],\"X448\":[\"xdh\",\"keygen\"],\"Ed25519\":" EDDSA
+                 ",\"Ed448\":" EDDSA "}",
                  run);
 }

@@ -68,7 +68,7 @@ class Condition(NamedTuple):
 
     @property
     def slug(self) -> str:
-        return "-and-".join(sorted(clause.slug for clause in self.clauses))
+        return "-and-".join(sorted({clause.slug for clause in self.clauses}))
 
     def for_subjects(self, subjects: list[Subject]) -> "Condition | None":
         """The same condition in another operation, if that has subjects in the same roles."""

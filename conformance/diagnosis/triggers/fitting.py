@@ -24,6 +24,7 @@ BITS_FOR_A_CLAUSE = 10  # to say which subject, which kind of feature, and rough
 BITS_FOR_A_SECOND_SUBJECT = 2
 BITS_FOR_A_COMPUTED_SUBJECT = 0.5
 MIN_FAILING_SHARE = 0.6  # of the cases that meet a condition
+PURE_ENOUGH = 0.9  # a second clause would then only describe a few odd cases
 FIRST_CLAUSES_TRIED = 3  # in the search for a condition with two
 FAILURES_SAMPLED = 24
 PASSES_SAMPLED = 48
@@ -91,7 +92,7 @@ class ConditionSearch:
         singles = self._ranked(measures, (), rows, rows.totals)
         fits = list(singles)
         for first in [fit for fit in singles if fit.hits > 1][:FIRST_CLAUSES_TRIED]:
-            if first.hits == first.size:
+            if first.hits >= PURE_ENOUGH * first.size:
                 break
             [clause] = first.condition.clauses
             inside = Rows(self._meeting(clause, rows.failing), self._meeting(clause, rows.passing))

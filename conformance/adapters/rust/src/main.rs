@@ -72,10 +72,10 @@ macro_rules! weierstrass {
                     let key = VerifyingKey::recover_from_prehash(&c.bytes("digest"), &sig, id)?;
                     out(key.to_encoded_point(false))
                 }
-                "ecdsa_sign" | "ecdsa_sign_digest" if c.bytes("hash") != b"SHA-256" => {
+                "ecdsa_sign" | "ecdsa_sign_digest" | "ecdsa_sign_any" if c.bytes("hash") != b"SHA-256" => {
                     Err(Refusal::Skip("its nonces always come from HMAC-SHA-256"))
                 }
-                "ecdsa_sign" | "ecdsa_sign_digest" => {
+                "ecdsa_sign" | "ecdsa_sign_digest" | "ecdsa_sign_any" => {
                     let signer = SigningKey::from(secret("private")?);
                     let sig: Signature = signer.sign_prehash(&c.bytes("digest"))?;
                     out(sig.to_bytes())
@@ -130,7 +130,7 @@ fn dalek(op: &str, c: &Inputs) -> Outcome {
 fn main() {
     let raw = "decode compress in_subgroup add sub mul mul_base mul_double";
     let keys = "double ecdh ecdh_spki ecdsa_verify ecdsa_verify_der ecdsa_verify_digest \
-                ecdsa_sign ecdsa_sign_digest ecdsa_recover \
+                ecdsa_sign ecdsa_sign_digest ecdsa_sign_any ecdsa_recover \
                 hash_to_curve encode_to_curve map_to_curve";
     let with_raw = |ops: &'static str| raw.split(' ').chain(ops.split(' ')).collect::<Vec<_>>();
     // k256 refuses a high s and p256 does not, so one policy cannot fit both: choose a crate.
