@@ -32,6 +32,9 @@ CAUSE_OF_CONDITION = {
     "private-starts-with-zeros": "leading-zero",
     "msg-length": "message-length",
     "digest-length": "digest",
+    "digest-small": "digest",
+    "digest-starts-with-zeros": "digest",
+    "digest-length-and-digest-starts-with-zeros": "digest",
 }
 
 
