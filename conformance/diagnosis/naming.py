@@ -38,11 +38,11 @@ CAUSE_OF_CONDITION = {
 }
 
 
-def _cause_in_catalogue(condition: Condition) -> str | None:
+def _cause_in_catalogue(condition: Condition, slug: str) -> str | None:
     is_whole_words = condition.clauses[0].level % 32 == 0
-    if condition.slug in ("scalar-low-zeros", "scalar-low-ones") and is_whole_words:
+    if slug in ("scalar-low-zeros", "scalar-low-ones") and is_whole_words:
         return "scalar-words"
-    return CAUSE_OF_CONDITION.get(condition.slug)
+    return CAUSE_OF_CONDITION.get(slug)
 
 
 def _verb(hits: Sequence[Observation]) -> str:
@@ -79,7 +79,7 @@ def describe_trigger(question: Question, trigger: Trigger, hits: Sequence[Observ
         where, cause = rule.where, rule.cause
     else:
         where = rule.describe(hits[0].analysed.values)
-        cause = _cause_in_catalogue(rule) or trigger.slug or rule.slug
+        cause = _cause_in_catalogue(rule, trigger.slug) or trigger.slug
     claim = f"{_verb(hits)} when {where}"
 
     seen = _in_the_suite(question, trigger, hits)

@@ -19,7 +19,7 @@ from curveproof.conformance.diagnosis.triggers.fitting import (
     bits_saved,
 )
 
-NEARLY_ALL = 0.9
+NEARLY_ALL, MOST = 0.9, 0.8
 CONDITIONS_TRIED = 6
 TRAITS_TRIED = 2
 BITS_FOR_A_TRAIT = 7  # to say which of about a hundred it is
@@ -58,7 +58,7 @@ def already_found(question: Question, known: Iterable[Trigger]) -> Trigger | Non
         here = rule.for_subjects(subjects) if isinstance(rule, Condition) else rule
         if here is None:
             continue
-        candidate = Trigger(here, slug=rule.slug if isinstance(rule, Condition) else "")
+        candidate = Trigger(here, slug=trigger.slug)
         hits = len(candidate.among(question.failures))
         misses = len(candidate.among(question.passing()))
         if candidate.is_aim and hits >= NEARLY_ALL * len(question.failures):
@@ -107,6 +107,13 @@ def _is_shared_by_all(trait: Trait, question: Question) -> bool:
     return all(trait in each.analysed.traits for each in question.failing())
 
 
+def _slug(condition: Condition, question: Question) -> str:
+    """A clause that nearly every case meets has many equivalents, so it would make ids vary."""
+    passing = [each.analysed.values for each in question.passing()]
+    telling = [c for c in condition.clauses if sum(map(c.holds, passing)) < MOST * len(passing)]
+    return Condition(tuple(telling) or condition.clauses).slug
+
+
 def _score(fit: TraitFit | None) -> float:
     return fit.bits - BITS_FOR_A_TRAIT if fit else float("-inf")
 
@@ -124,7 +131,7 @@ def _without_experiments(question: Question, trait: TraitFit | None) -> Trigger 
     at_best = bits_saved(failures, failures, failures, failures + passes) - BITS_FOR_A_CLAUSE
     fit = _best_condition(question, set()) if at_best >= CONVINCING_SCORE else None
     if fit and _is_convincing(fit, question) and fit.score > _score(trait):
-        return Trigger(fit.condition)
+        return Trigger(fit.condition, slug=_slug(fit.condition, question))
     return Trigger(trait.trait) if trait and trait.is_significant else None
 
 
@@ -144,7 +151,9 @@ def _find_condition(question: Question, to_beat: float) -> Trigger | None:
             break
         condition, test = test_condition(question, fit.condition)
         ruled_out |= {fit.condition, condition}
-        trigger = Trigger(condition, test if test.asked else None, test.is_exact)
+        trigger = Trigger(
+            condition, test if test.asked else None, test.is_exact, _slug(condition, question)
+        )
         if trigger.is_confirmed and trigger.among(question.failures):
             return trigger
         is_untested = not test.asked and _is_convincing(fit, question)
