@@ -237,7 +237,8 @@ def value_traits(
         yield from _intermediate_traits(curve, name, value)
 
     values = [(name, its, inputs[name]) for name, its in operation.inputs.items()]
-    if isinstance(case.out, str):
+    # The neutral element's coordinates are 0 and 1 because it is neutral, and not as edges.
+    if isinstance(case.out, str) and "infinity-result" not in case.flags:
         values.append(("the output", operation.output, bytes.fromhex(case.out)))
     # An invalid case may end before its step. Traits that only such cases got would mislead.
     has_step = step is not None or case.result == "invalid"

@@ -101,6 +101,6 @@ def test_a_shipped_adapter_keeps_to_it_and_gives_times_when_asked(name):
             schema_of(f"{op}.out").validate(plain["results"][0]["out"])
             assert "ns" not in plain["results"][0]
             # The engine times its algorithms on curves, and these operations name none.
-            names_none = op in arithmetic_ops(curve) or op.endswith("_to_curve")
+            names_none = op in arithmetic_ops(curve) or op.endswith(("_to_curve", "keygen"))
             if name != "engine" or not names_none:
                 assert timed["results"][0]["ns"] > 0

@@ -69,7 +69,12 @@ def select_suites(curves: Iterable[Curve], ops: Iterable[str] = ()) -> list[tupl
 
 def drafts_of(family: Family, cache: SearchCache, operation: Operation) -> Iterator[Draft]:
     """Pairs each of the family's probes with each builder of the operation that takes its kind."""
-    builders = [builder for builder in operation.builders if family.gives in builder.kinds]
+    builders = [
+        builder
+        for builder in operation.builders
+        if family.gives in builder.kinds
+        and (builder.curves is None or builder.curves.contains(cache.curve))
+    ]
     if not builders:
         return
     for probe in cache.once(family.label, family.probes):

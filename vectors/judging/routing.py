@@ -43,6 +43,8 @@ def direct_route(
         routine, _, *values = request
         if routine in by_routine:
             return run(curve, by_routine[routine], *values)
+        if not values:  # an empty batch
+            return None
         k, point = values[0], values[-1]
         if routine == "mul" and "mul_cleared" in by_routine and k % curve.cofactor == 0:
             return run(curve, by_routine["mul_cleared"], k // curve.cofactor, point)

@@ -26,6 +26,7 @@ class InputBuilder(NamedTuple):
     build: Callable[[SearchContext, Probe], Inputs | None]  # None if no input meets the probe
     suffix: str = ""  # of the id, where two builders take the same probe
     remark: str = ""  # added to the comment
+    curves: CurveSet | None = None  # if only these curves' suites get its cases
 
 
 class ReviewedCase(Protocol):

@@ -3,8 +3,6 @@
 The key is [u1]G + [u2]R, with u1 = -e/r and u2 = s/r. All of u1, u2 and R can be chosen.
 """
 
-from collections.abc import Callable
-
 from curveproof.engine.curves import EVEN, ODD, REJECTED, Point
 from curveproof.vectors.encodings.points import encode_point
 from curveproof.vectors.encodings.values import DIGEST, POINT, RAW_SIGNATURE, ValueType
@@ -25,7 +23,9 @@ RECOVERY_ID = ValueType(
 ODD_Y, WRAPPED_X = 1, 2  # its bits
 
 # Recovery is in wide use on these, so they get verification's families too.
-POPULAR_CURVES = ("secp256k1", "secp256r1")
+POPULAR = curve_sets.CurveSet(
+    "secp256k1, secp256r1", lambda curve: curve.name in ("secp256k1", "secp256r1")
+)
 # Signatures with these targets steer values of verification that recovery does not compute.
 VERIFICATION_ONLY = (
     Target.DOUBLING_PARTWAY,
@@ -33,8 +33,6 @@ VERIFICATION_ONLY = (
     Target.RELATED_Y,
     Target.SCALAR_PRODUCT,
 )
-
-Build = Callable[[SearchContext, Probe], Inputs | None]
 
 
 def judge(judgement: Judgement, digest: bytes, sig: bytes, recid: bytes) -> Steps[bytes]:
@@ -158,10 +156,6 @@ def _from_signature(ctx: SearchContext, probe: Probe) -> Inputs | None:
     return with_commitment(ctx, commitment, s, message.digest)
 
 
-def _if_popular(build: Build) -> Build:
-    return lambda ctx, probe: build(ctx, probe) if ctx.curve.name in POPULAR_CURVES else None
-
-
 OPERATIONS = [
     Operation(
         name="ecdsa_recover",
@@ -177,14 +171,17 @@ OPERATIONS = [
             InputBuilder({Kind.RANDOM}, _from_point),
             InputBuilder({Kind.RECOVERY}, lambda ctx, probe: probe.inputs),
             InputBuilder({Kind.PAIR}, _from_terms, remark="The two points are [u1]G and [u2]R."),
-            InputBuilder({Kind.SIGNATURE}, _if_popular(_from_signature)),
-            InputBuilder({Kind.POINT}, _if_popular(_from_point), remark="The point is R."),
-            InputBuilder({Kind.RESULT}, _if_popular(_from_key), remark="The result is the key."),
+            InputBuilder({Kind.SIGNATURE}, _from_signature, curves=POPULAR),
+            InputBuilder({Kind.POINT}, _from_point, curves=POPULAR, remark="The point is R."),
+            InputBuilder({Kind.RESULT}, _from_key, curves=POPULAR, remark="The result is the key."),
             InputBuilder(
-                {Kind.SCALAR}, _if_popular(_from_scalar), remark="The scalar is both u1 and u2."
+                {Kind.SCALAR}, _from_scalar, curves=POPULAR, remark="The scalar is both u1 and u2."
             ),
             InputBuilder(
-                {Kind.SUM}, _if_popular(_from_sum), remark="k is u1, l is u2, and the point is R."
+                {Kind.SUM},
+                _from_sum,
+                curves=POPULAR,
+                remark="k is u1, l is u2, and the point is R.",
             ),
         ],
     )
