@@ -4,10 +4,11 @@ import sys
 from pathlib import Path
 
 from curveproof.engine.curves import Curve
-from curveproof.engine.curves.custom import name_warnings, read_curve_file
 
 
 def read_own_curve(path: Path) -> Curve:
+    from curveproof.engine.curves.custom import name_warnings, read_curve_file
+
     curve = read_curve_file(path)
     for warning in name_warnings(curve):
         print(f"curveproof: warning: {warning}", file=sys.stderr)
