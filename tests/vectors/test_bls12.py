@@ -110,3 +110,9 @@ def decoder(fault):
 def test_a_fault_in_decoding_is_named(fault, cause):
     report = api.check(decoder(fault), G1.name, "decode_zcash", experiments=0)
     assert [each.id for each in report.causes] == [cause]
+
+
+def test_the_map_reaches_the_isogenys_kernel():
+    cases = family(G1.name, "map_to_curve", "map-exception")
+    assert {case.out for name, case in cases.items() if name.startswith("kernel")} == {"00"}
+    assert disagreements(G1, suites={"map_to_curve": list(cases.values())}) == []

@@ -1,10 +1,13 @@
 """RFC 9380, for the second judge in textbook_judge.py.
 
-The isogeny to secp256k1 comes from Vélu's formulas here, and not from the RFC's table. The one to
-edwards448 follows the straight-line code of its Appendix G.2.4, and not RFC 7748's formula.
+The isogenies to secp256k1 and BLS12-381 come from Vélu's formulas here, and not from the RFC's
+tables. The one to edwards448 follows the straight-line code of its Appendix G.2.4, and not
+RFC 7748's formula.
 """
 
 import hashlib
+from functools import cached_property
+from itertools import count
 
 from tests.textbook import Cubic
 from tests.vectors.textbook_encodings import require, square_root
@@ -17,12 +20,24 @@ SUITES = {
     "secp256k1": (hashlib.sha256, 128, -11),
     "edwards25519": (hashlib.sha512, 128, 2),
     "edwards448": (hashlib.shake_256, 224, -1),
+    "bls12-381-g1": (hashlib.sha256, 128, 11),
 }
 MONTGOMERY_A = {"edwards25519": 486662, "edwards448": 156326}
 ISOGENOUS_A = 0x3F8731ABDD661ADCA08A5558F0F5D272E953D363CB6F0E5D405447C01A444533
 ISOGENOUS_B = 1771
 # Appendix E.1's k_(2,1). The isogeny's x_den is (x - x0)², where x0 is the x of its kernel.
 X_DEN_LINEAR = 0xEDADC6F64383DC1DF7C4B2D51B54225406D36B641F5E41BBC52A56612A8C6D14
+BLS_A = int(
+    "00144698a3b8e9433d693a02c96d4982b0ea985383ee66a8"  # §8.8.1
+    "d8e8981aefd881ac98936f8da0e0f97f5cf428082d584c1d",
+    16,
+)
+BLS_B = int(
+    "12e2908d11688030018b12e8753eee3b2016c1f0f24f4070"  # §8.8.1
+    "a0b9c14fcef35ef55a23215a316ceaa5d1cc48e98e172be0",
+    16,
+)
+BLS_H_EFF = 0xD201000000010001
 
 
 def expand_message(function, k, msg, dst, size):
@@ -67,6 +82,31 @@ class Hashing:
         slope = -v / (gap * gap) - w * 2 / (gap * gap * gap) + 1
         return image / 9, y * slope / 27
 
+    @cached_property
+    def bls_kernel(self):
+        """The isogenous curve, and its ten points of order 11."""
+        cubic = Cubic(self.number(1), self.number(0), self.number(BLS_A), self.number(BLS_B))
+        for x in map(self.number, count()):
+            if self.is_square(cubic.right_side(x)):
+                point = x, self.signed_root(cubic.right_side(x), 0)
+                if generator := cubic.mul(self.h * self.n // 11, point):
+                    return cubic, [cubic.mul(k, generator) for k in range(1, 11)]
+        raise AssertionError("the search has no end")
+
+    def to_bls12_381(self, point):
+        """Vélu's isogeny of degree 11, and then the scaling by 1/11 that gives b = 4."""
+        cubic, kernel = self.bls_kernel
+        if point in kernel:
+            return None
+        x, y = point
+        for member in kernel:
+            moved = cubic.add(point, member)
+            x, y = x + moved[0] - member[0], y + moved[1] - member[1]
+        return x / 11**2, y / 11**3
+
+    def cleared(self, point):
+        return self.mul(BLS_H_EFF if self.params["name"] == "bls12-381-g1" else self.h, point)
+
     def elligator_2(self, u, z, j):
         """§6.7.1."""
         g = Cubic(1, j, 1, 0).right_side
@@ -92,6 +132,9 @@ class Hashing:
         z = SUITES[name][2]
         if self.edwards:
             return self.to_edwards(*self.elligator_2(u, z, self.number(MONTGOMERY_A[name])))
+        if name == "bls12-381-g1":
+            a, b = self.number(BLS_A), self.number(BLS_B)
+            return self.to_bls12_381(self.simplified_swu(u, z, a, b))
         if name == "secp256k1":
             a, b = self.number(ISOGENOUS_A), self.number(ISOGENOUS_B)
             return self.to_secp256k1(*self.simplified_swu(u, z, a, b))
@@ -108,13 +151,13 @@ class Hashing:
 
     def op_hash_to_curve(self, msg, dst):
         first, second = map(self.mapped, self.hash_to_field(msg, dst, 2))
-        return self.raw_result(self.mul(self.h, self.add(first, second)))
+        return self.raw_result(self.cleared(self.add(first, second)))
 
     def op_encode_to_curve(self, msg, dst):
         [u] = self.hash_to_field(msg, dst, 1)
-        return self.raw_result(self.mul(self.h, self.mapped(u)))
+        return self.raw_result(self.cleared(self.mapped(u)))
 
     def op_map_to_curve(self, u):
         require(len(u) == self.size, "malformed")
         self.flag("unreduced-operand", not self.is_reduced(u))
-        return self.raw_result(self.mul(self.h, self.mapped(int.from_bytes(u))))
+        return self.raw_result(self.cleared(self.mapped(int.from_bytes(u))))

@@ -9,7 +9,7 @@ from curveproof.engine.curves import Model
 from curveproof.engine.curves.fields import parts
 from curveproof.vectors.families import family
 from curveproof.vectors.search.context import SearchCache, SearchContext, first
-from curveproof.vectors.search.curve_maps import Candidate
+from curveproof.vectors.search.curve_maps import Candidate, IsogenousSwu
 from curveproof.vectors.search.hashing_suites import SUITES
 from curveproof.vectors.search.inversions import slow_inverses
 from curveproof.vectors.search.patterns import Depth, Pattern, ones, patterns
@@ -51,6 +51,9 @@ def map_exception(ctx: SearchContext) -> Iterator[Probe]:
     yield from _both_signs(ctx, "no-inverse", comment, curve_map.input_with_t(curve, -1))
 
     xs = {"zero-x": ("is 0", 0)}
+    if isinstance(curve_map, IsogenousSwu):
+        for rank, kernel_x in enumerate(curve_map.isogeny.kernel, 1):
+            xs[f"kernel-{rank}"] = "is that of a point in the isogeny's kernel", kernel_x
     if curve.model is Model.EDWARDS:
         montgomery = SearchCache(find_curve(MONTGOMERY_FORMS[curve.name]), "").context("")
         xs = {

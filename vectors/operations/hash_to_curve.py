@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from curveproof.engine.curves import Curve
 from curveproof.vectors.encodings.expansion import MAX_DST_SIZE
 from curveproof.vectors.encodings.residues import FIELD_ELEMENT
 from curveproof.vectors.encodings.values import MESSAGE, POINT, ValueType
@@ -28,7 +29,7 @@ def _map_and_clear(judgement: Judgement, elements: Sequence[int]) -> Steps[bytes
         judgement.name(Q1=other)
         point = yield add(point, other)
     if curve.cofactor > 1:
-        point = yield mul(curve.cofactor, point)
+        point = yield mul(SUITES[curve.name].h_eff or curve.cofactor, point)
     return raw_result(judgement, point)
 
 
@@ -65,7 +66,14 @@ def _to_map(ctx: SearchContext, probe: Probe) -> Inputs:
     return probe.inputs or {"u": ctx.field.to_bytes(ctx.element())}
 
 
-WITH_SUITE = curve_sets.CurveSet(", ".join(SUITES), lambda curve: curve.name in SUITES)
+def _is_namesake(curve: Curve) -> bool:
+    """A user's own curve may have the name of BLS12-381's G1, and other parameters."""
+    return curve.name.startswith("bls12") and not curve_sets.is_bls12(curve)
+
+
+WITH_SUITE = curve_sets.CurveSet(
+    ", ".join(SUITES), lambda curve: curve.name in SUITES and not _is_namesake(curve)
+)
 
 OPERATIONS = [
     Operation(

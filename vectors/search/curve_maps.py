@@ -136,6 +136,7 @@ class Isogeny(NamedTuple):
     x_denominator: tuple[int, ...]
     y_numerator: tuple[int, ...]
     y_denominator: tuple[int, ...]
+    kernel: tuple[int, ...] = ()  # the x of each point over F_p that it takes to infinity
 
 
 def _evaluate(coefficients: tuple[int, ...], x: int, p: int) -> int:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from curveproof.vectors.encodings.expansion import Xmd, Xof
+from curveproof.vectors.search.bls12_isogeny import G1_ISOGENY
 from curveproof.vectors.search.curve_maps import (
     CurveMap,
     Elligator448,
@@ -14,12 +15,13 @@ from curveproof.vectors.search.curve_maps import (
 
 
 class HashingSuite(NamedTuple):
-    """What a curve's `_RO_` and `_NU_` suites share. In all of these, h_eff is the cofactor."""
+    """What a curve's `_RO_` and `_NU_` suites share."""
 
     name: str  # the suite's id, without that ending
     expander: Xmd | Xof
     element_size: int  # L: the uniform bytes that make one field element
     map: CurveMap
+    h_eff: int | None = None  # if it is not the cofactor
 
     def uniform_pieces(self, msg: bytes, dst: bytes, count: int) -> list[bytes]:
         """§5.2: the bytes of each of hash_to_field's elements, before they are reduced."""
@@ -69,6 +71,13 @@ SUITES = {
     ),
     "edwards448": HashingSuite(
         "edwards448_XOF:SHAKE256_ELL2", Xof(224), 84, Elligator448(z=-1, j=156326)
+    ),
+    "bls12-381-g1": HashingSuite(
+        "BLS12381G1_XMD:SHA-256_SSWU",
+        Xmd("sha256"),
+        64,
+        IsogenousSwu(11, G1_ISOGENY),
+        h_eff=0xD201000000010001,
     ),
 }
 

@@ -8,7 +8,8 @@ use std::ptr::null;
 
 const OPS: &str = "decode decode_zcash encode_zcash in_subgroup add sub double mul mul_base msm \
                    field_add field_sub field_mul field_square field_invert field_sqrt \
-                   scalar_add scalar_sub scalar_mul scalar_invert scalar_reduce";
+                   scalar_add scalar_sub scalar_mul scalar_invert scalar_reduce \
+                   hash_to_curve encode_to_curve map_to_curve";
 const COMPRESSED: u8 = 0x80; // in the first byte of ZCash's form
 const FLAG_BITS: u8 = 0xe0;
 
@@ -142,6 +143,27 @@ fn in_group(op: &str, c: &Inputs) -> Outcome {
                     return Err("not in the subgroup".into());
                 }
                 result = projective(decoded);
+            }
+            "hash_to_curve" | "encode_to_curve" => {
+                let hash = match op {
+                    "hash_to_curve" => blst_hash_to_g1,
+                    _ => blst_encode_to_g1,
+                };
+                let (msg, dst) = (c.bytes("msg"), c.bytes("dst"));
+                hash(
+                    &mut result,
+                    msg.as_ptr(),
+                    msg.len(),
+                    dst.as_ptr(),
+                    dst.len(),
+                    null(),
+                    0,
+                );
+            }
+            "map_to_curve" => {
+                let mut u = blst_fp::default();
+                blst_fp_from_bendian(&mut u, c.array::<48>("u")?.as_ptr());
+                blst_map_to_g1(&mut result, &u, null());
             }
             "decode" => result = point("p")?,
             "add" | "sub" => {
