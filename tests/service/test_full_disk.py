@@ -15,7 +15,8 @@ from tests.support import ROOT, needs
 
 pytestmark = needs("unshare", "nsenter")
 
-MOUNT = 'mount -t tmpfs -o size=48m tmpfs "$0" && echo mounted && exec cat'
+DISK_BYTES = 48 << 20
+MOUNT = f'mount -t tmpfs -o size={DISK_BYTES} tmpfs "$0" && echo mounted && exec cat'
 REPORT_BYTES = 10 << 20  # more than the service's reserve
 
 
@@ -28,6 +29,8 @@ class SmallDisk:
         return shutil.disk_usage(self.folder).free
 
     def fill(self):
+        # Never the machine's own disk, which is what the path names if the mount is not seen.
+        assert shutil.disk_usage(self.folder).total == DISK_BYTES
         with (
             (self.folder / "filler").open("ab", buffering=0) as file,
             pytest.raises(OSError) as full,
