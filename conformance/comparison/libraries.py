@@ -56,6 +56,7 @@ LIBRARIES = [
     Library("rust:p256"),
     Library("rust:k256", "low-s"),
     Library("rust:dalek"),
+    Library("libgcrypt"),
 ]
 
 

@@ -23,6 +23,7 @@ NEEDS = {
     "coincurve": needs_module("coincurve"),
     "go": needs("go"),
     "java": needs("javac"),
+    "libgcrypt": [needs("cc"), pytest.mark.thorough],
     "node": needs("node"),
     "openssl": needs("cc"),
     "rust": needs("cargo"),

@@ -169,18 +169,25 @@ static inline void answer_batch(const char *request, operation *run) {
     free(text);
 }
 
-/* `supports` is a JSON object. */
-static inline int serve(const char *name, const char *version, const char *supports,
-                        operation *run) {
+/* `supports` and `undefined` are JSON objects. */
+static inline int serve_declaring(const char *name, const char *version, const char *supports,
+                                  const char *undefined, operation *run) {
     char *line = NULL;
     for (size_t room = 0; getline(&line, &room, stdin) > 0; fflush(stdout)) {
         if (has(line, "op", "hello")) {
-            printf("{\"name\":\"%s\",\"version\":\"%s\",\"supports\":%s,\"timing\":true}\n", name,
-                   version, supports);
+            printf("{\"name\":\"%s\",\"version\":\"%s\",\"supports\":%s,\"undefined\":%s,"
+                   "\"timing\":true}\n",
+                   name, version, supports, undefined);
         } else {
             answer_batch(line, run);
         }
     }
     free(line);
     return 0;
+}
+
+/* For a library that documents what it does with every input. */
+static inline int serve(const char *name, const char *version, const char *supports,
+                        operation *run) {
+    return serve_declaring(name, version, supports, "{}", run);
 }

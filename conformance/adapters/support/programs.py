@@ -26,7 +26,15 @@ OPTIONAL_PACKAGES = {
     "ecdsa": "ecdsa",
     "pycryptodome": "Crypto",
 }
-RUST_PROTOCOL = "src/protocol.rs"  # every adapter in Rust is built with that of `rust`
+# An adapter with one of these files is built with the code of its language that all of them
+# share: by where it goes in the build's folder, where it is in ADAPTERS.
+SHARED_FILES = {
+    "Cargo.toml": {"src/protocol.rs": "rust/src/protocol.rs"},
+    "adapter.c": {"protocol.h": "openssl/protocol.h", "helpers.h": "support/helpers.h"},
+    "Adapter.java": {"Protocol.java": "java/Protocol.java"},
+}
+# With these, a user has an adapter built against another copy of its library.
+BUILD_VARIABLES = ("CPATH", "LIBRARY_PATH", "LD_RUN_PATH", "PKG_CONFIG_PATH", "CLASSPATH")
 
 
 class Program(NamedTuple):
@@ -60,6 +68,11 @@ def _build_folder(name: str, cleanup: ExitStack) -> Path:
     return folder
 
 
+def _shared_files(source: Path) -> dict[str, Path]:
+    wanted = (files for marker, files in SHARED_FILES.items() if (source / marker).exists())
+    return {name: ADAPTERS / path for files in wanted for name, path in files.items()}
+
+
 def _built(source: Path, options: Options, cleanup: ExitStack) -> Path:
     """A folder in which the adapter is built. The build is skipped if nothing has changed."""
     tool = shutil.which(options.build[0])
@@ -67,9 +80,9 @@ def _built(source: Path, options: Options, cleanup: ExitStack) -> Path:
         raise CurveproofError(f"the {source.name} adapter needs {options.build[0]} on the PATH")
     # The compiler counts too: Go's is the library under test.
     digest = sha256(f"{os.path.realpath(tool)} {Path(tool).stat().st_mtime}".encode())
-    is_rust = (source / "Cargo.toml").exists()
-    shared = [ADAPTERS / "rust" / RUST_PROTOCOL] if is_rust else []
-    for file in [*sorted(filter(Path.is_file, source.rglob("*"))), *shared]:
+    digest.update(repr([os.environ.get(name) for name in BUILD_VARIABLES]).encode())
+    shared = _shared_files(source)
+    for file in [*sorted(filter(Path.is_file, source.rglob("*"))), *shared.values()]:
         digest.update(file.read_bytes())
     folder = _build_folder(source.name, cleanup)
     # The lock keeps two runs from building at once, and holds the digest of the last good build.
@@ -79,8 +92,8 @@ def _built(source: Path, options: Options, cleanup: ExitStack) -> Path:
         if lock.read() != digest.hexdigest():
             lock.truncate(0)
             shutil.copytree(source, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
-            for file in shared:
-                shutil.copyfile(file, folder / RUST_PROTOCOL)
+            for name, file in shared.items():
+                shutil.copyfile(file, folder / name)
             build(options.build, folder)
             lock.write(digest.hexdigest())
     return folder
