@@ -99,6 +99,13 @@ def test_condition(question: Question, condition: Condition) -> tuple[Condition,
     test = _new_test(question)
     sampler = _sampler(question, condition)
     _ask_fresh(question, test, sampler.meeting(min(FIRST_LOOK, _wanted(question) // 2)))
+    if not test.asked:
+        # It cannot be steered, but inputs built like the failing ones may still meet it.
+        def holds(case: Analysed) -> bool:
+            return condition.holds(case.values)
+
+        models = [each for each in question.failures if holds(each.analysed)]
+        return condition, test_by_rebuilding(question, models, holds) if models else test
     if 2 * test.failed <= test.asked:
         return condition, test
 

@@ -33,9 +33,13 @@ def _test(name: str, kind: str, holds: Callable[..., bool], phrase: str, cost: f
 
 
 def _at_least(
-    name: str, measure: Callable[..., int], phrase: Callable[[int, Value], str], cost: float
+    name: str,
+    measure: Callable[..., int],
+    phrase: Callable[[int, Value], str],
+    cost: float,
+    kind: str = "",
 ) -> Feature:
-    return Feature(name, name, measure, phrase, cost)
+    return Feature(name, kind or name, measure, phrase, cost)
 
 
 def _ones(count: int) -> int:
@@ -95,6 +99,7 @@ SIZE_FEATURES = [
         "low-ones", lambda v: _trailing_zeros(v.number + 1, v.bits), _ends_in("one", "is odd"), 1
     ),
     _at_least("high-ones", _leading_ones, lambda n, _: f"starts with {n} or more one bits", 2),
+    _test("nonzero", "nonzero", lambda v: v.number != 0, "is not zero", 0),
     _test("unreduced", "unreduced", lambda v: v.number >= v.modulus, "is MODULUS or more", 0),
     _test("high", "high", lambda v: 2 * v.number > v.modulus, "is above MODULUS/2", 0),
     _test("low", "low", lambda v: 2 * v.number < v.modulus, "is below MODULUS/2", 1),
@@ -131,24 +136,28 @@ PATTERN_FEATURES = [
         lambda v: _bytes(v)[0],
         lambda level, _: f"has a top byte of 0x{level:02x} or more",
         3,
+        kind="top-byte",
     ),
     _at_least(
         "low-top-byte",
         lambda v: -_bytes(v)[0],
         lambda level, _: f"has a top byte of 0x{-level:02x} or less",
         4,
+        kind="top-byte",
     ),
     _at_least(
         "high-last-byte",
         lambda v: v.number % 256,
         lambda level, _: f"has a lowest byte of 0x{level:02x} or more",
         5,
+        kind="last-byte",
     ),
     _at_least(
         "low-last-byte",
         lambda v: -(v.number % 256),
         lambda level, _: f"has a lowest byte of 0x{-level:02x} or less",
         5,
+        kind="last-byte",
     ),
     Feature(
         "top-byte",
@@ -191,6 +200,41 @@ def _word_features(size: int) -> Iterator[Feature]:
     yield _test(f"twins {size}", "equal-words", has_twins, f"has two equal {unit}s in a row", 5)
 
 
+def _limb_features(size: int) -> Iterator[Feature]:
+    def limbs(value: Value) -> list[int]:
+        shifts = range(0, value.number.bit_length(), size)
+        return [(value.number >> shift) & _ones(size) for shift in shifts]
+
+    for kind, limb, content in (("zero-word", 0, "zeros"), ("ones-word", _ones(size), "ones")):
+
+        def holds(value: Value, limb: int = limb) -> bool:
+            return limb in limbs(value)
+
+        yield _test(f"{kind} {size}", kind, holds, f"has a {size}-bit limb of {content}", 6)
+
+
+def _has_word(word: int, size: int) -> Feature:
+    def holds(value: Value) -> bool:
+        return word in _words(value, size)
+
+    return _test(f"has {word} {size}", "word", holds, f"has the {size}-bit word 0x{word:x}", 4)
+
+
+def _bit_length(word: int | None) -> Feature:
+    """The length itself, or what it leaves over in words of this size."""
+
+    def measure(value: Value) -> int:
+        length = value.number.bit_length()
+        return length % word if word and length else length - (word or 0)
+
+    def phrase(level: int, example: Value) -> str:
+        if not word or level < 0:
+            return f"has exactly {max(level, 0)} bits"
+        return f"has a bit length of {level} modulo {word}"
+
+    return Feature(f"bit length {word}", "bit-length", measure, phrase, 3, exact=True)
+
+
 def _remainder(divisor: int, cost: float) -> Feature:
     def phrase(level: int, example: Value) -> str:
         if divisor == 256:
@@ -198,7 +242,8 @@ def _remainder(divisor: int, cost: float) -> Feature:
         return f"is {level} modulo {divisor}" if level else f"is a multiple of {divisor}"
 
     name = f"remainder {divisor}"
-    return Feature(name, "remainder", lambda v: v.number % divisor, phrase, cost, exact=True)
+    kind = "last-byte" if divisor == 256 else "remainder"
+    return Feature(name, kind, lambda v: v.number % divisor, phrase, cost, exact=True)
 
 
 def _field_at(shift: int, size: int, cost: float) -> Feature:
@@ -253,8 +298,8 @@ PAIR_FEATURES = [
     _test(
         "opposite",
         "opposite",
-        lambda a, b: a.number + b.number == a.modulus,
-        "is MODULUS minus {}",
+        lambda a, b: a.number > 0 and (a.number + b.number) % a.modulus == 0,
+        "is minus {} modulo MODULUS",
         3,
     ),
     _test("less", "less", lambda a, b: a.number < b.number, "is less than {}", 3),
@@ -272,6 +317,18 @@ PAIR_FEATURES = [
         lambda a, b: (a.number + b.number).bit_length() > a.bits,
         "and {} overflow their size when added",
         5,
+    ),
+    _at_least(
+        "shorter",
+        lambda a, b: b.number.bit_length() - a.number.bit_length(),
+        lambda level, _: f"is at least {level} bits shorter than {{}}",
+        4,
+    ),
+    _at_least(
+        "longer",
+        lambda a, b: a.number.bit_length() - b.number.bit_length(),
+        lambda level, _: f"is at least {level} bits longer than {{}}",
+        4,
     ),
     _at_least(
         "same-low-bits",
@@ -297,7 +354,13 @@ def common_features(sort: Sort) -> list[Feature]:
     features = [*PATTERN_FEATURES, *words, _remainder(256, 5)]
     if sort == "bytes":
         return [*STRING_FEATURES, *features]
-    return [*SIZE_FEATURES, *features, *(_remainder(divisor, 6) for divisor in (3, 4, 5, 7, 8, 16))]
+    features += [_remainder(divisor, 6) for divisor in (3, 4, 5, 7, 8, 16)]
+    features += map(_bit_length, (None, 8, 32, 64))
+    features += [feature for size in LIMB_SIZES for feature in _limb_features(size)]
+    for size in (32, 64):
+        # Where a signed integer overflows.
+        features += [_has_word(2 ** (size - 1), size), _has_word(2 ** (size - 1) - 1, size)]
+    return [*SIZE_FEATURES, *features]
 
 
 @cache

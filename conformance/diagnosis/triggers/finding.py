@@ -91,6 +91,8 @@ def find_trigger(question: Question, is_first: bool) -> Trigger | None:
         if trait and trait.trait.aimed and _is_shared_by_all(trait.trait, question):
             return Trigger(trait.trait, by_condition.test)
         return by_condition
+    if by_condition and _is_whole_story(by_condition, question):
+        return by_condition
     while not by_trait and len(tried) < TRAITS_TRIED:
         if not (trait := best_trait(question, is_first, tried)):
             break
@@ -101,6 +103,11 @@ def find_trigger(question: Question, is_first: bool) -> Trigger | None:
 
 def _is_exact(fit: TraitFit, question: Question) -> bool:
     return not fit.trait.aimed and fit.hits == fit.size == len(question.failing())
+
+
+def _is_whole_story(trigger: Trigger, question: Question) -> bool:
+    failing = question.failing()
+    return len(trigger.among(failing)) == len(failing) and not trigger.among(question.passing())
 
 
 def _is_shared_by_all(trait: Trait, question: Question) -> bool:

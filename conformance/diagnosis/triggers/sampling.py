@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from curveproof.conformance.diagnosis.evidence import Analysed, Question
-from curveproof.conformance.diagnosis.triggers.conditions import Condition, Values
+from curveproof.conformance.diagnosis.triggers.conditions import Condition
 from curveproof.conformance.diagnosis.triggers.numbers import Goal, numbers_meeting, numbers_missing
 from curveproof.conformance.diagnosis.triggers.values import Subject
 from curveproof.vectors.encodings.values import Digest, Integer, ValueType
@@ -79,20 +79,45 @@ class Sampler:
         """For each subject of the condition, the first way to set it that works."""
         subjects = chain.from_iterable(c.measure.subjects for c in self._condition.clauses)
         for subject in dict.fromkeys(subjects):
+            if any(clause.measure.is_pair for clause in self._condition.clauses):
+                source = partial(self._build_pair, subject, should_hold)
+                if self._works(source, should_hold):
+                    yield source
+                    continue
             goal = self._goal(subject)
             for steer in self._steers(subject, goal) if goal else ():
                 source = partial(self._build, steer, subject, should_hold)
-                trials = (source() for _ in range(TRIES_OF_A_STEER))
-                if any(case and self._fits(case, should_hold) for case in trials):
+                if self._works(source, should_hold):
                     yield source
                     break
 
-    def _goal(self, subject: Subject, others: Values | None = None) -> Goal | None:
-        """What the subject must be, given the `others` that it is compared with."""
+    def _works(self, source: Source, should_hold: bool) -> bool:
+        trials = (source() for _ in range(TRIES_OF_A_STEER))
+        return any(case and self._fits(case, should_hold) for case in trials)
+
+    def _build_pair(self, subject: Subject, should_hold: bool) -> Analysed | None:
+        """Sets the subject of an ordinary case to suit the value that it is compared with."""
+        ordinary = next(iter(self._evidence.ordinary(1)), None)
+        if not ordinary or subject not in ordinary.values:
+            return None
+        values = ordinary.values
+        clauses = [c for c in self._condition.clauses if subject in c.measure.subjects]
+        others = {each for clause in clauses for each in clause.measure.subjects} - {subject}
+        starts = [each.values[subject].number for each in self._examples if subject in each.values]
+        for other in (values[each] for each in sorted(others, key=str) if each in values):
+            starts += [other.number, other.modulus - other.number]
+        for start in starts:
+            goal = Goal(subject, clauses, values[subject]._replace(number=start), values)
+            if goal.is_met(start):
+                numbers = numbers_meeting if should_hold else numbers_missing
+                return self._analysed(self._edit(ordinary, subject, numbers(goal, self._random)))
+        return None
+
+    def _goal(self, subject: Subject) -> Goal | None:
         clauses = [c for c in self._condition.clauses if subject in c.measure.subjects]
         for example in self._random.sample(self._examples, len(self._examples)):
             if subject in example.values:
-                goal = Goal(subject, clauses, example.values[subject], others or example.values)
+                goal = Goal(subject, clauses, example.values[subject], example.values)
                 if goal.is_met(goal.example.number):
                     return goal
         return None
