@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from curveproof.conformance.diagnosis.case_traits import target_of
 from curveproof.conformance.diagnosis.evidence import Observation, Question
-from curveproof.conformance.diagnosis.traits import ONLY_FOR_REFUSALS, Trait
+from curveproof.conformance.diagnosis.traits import ONLY_FOR_REFUSALS, RECODING, Trait
 from curveproof.conformance.diagnosis.triggers.fitting import bits_saved
 from curveproof.vectors.search.targets import Target
 
@@ -18,6 +18,9 @@ NEARLY_ALL, MOST = 0.9, 0.6
 MIN_LIFT = 1.15
 # This share of a trait's cases must fail, unless they are only aimed at the fault.
 MIN_FAILING_SHARE = 0.5
+# Scalars made for a recoding have many patterns, which set off other faults too. An unhandled
+# doubling fails little else, so they must be this share of the failures.
+MIN_SHARE_FOR_A_RECODING = 0.8
 # What a trait must tell, if it explains only some of the failures.
 BITS_FOR_A_PART = 10
 # Of two traits that fit alike, a fact about the values says more than a family's aim.
@@ -77,6 +80,8 @@ def _can_explain(trait: Trait, failing: list[Observation]) -> bool:
 
 def _fails_enough(trait: Trait, hits: int, size: int, failures: int, total: int) -> bool:
     if trait.strict and hits < size:
+        return False
+    if trait == RECODING and hits < MIN_SHARE_FOR_A_RECODING * failures:
         return False
     lift = 1 if hits >= NEARLY_ALL * failures else MIN_LIFT
     if hits * total <= lift * size * failures:

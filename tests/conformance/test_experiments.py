@@ -102,6 +102,14 @@ def test_replaying_one_case_gives_its_diagnosis(short_y_report):
     assert (replayed.id, replayed.confidence, replayed.count) == (cause.id, "confirmed", 1)
 
 
+def test_a_recoding_is_not_blamed_for_a_pattern_that_its_scalars_happen_to_have():
+    def refuses_an_early_zero_byte(inputs, right, memory):
+        start = bytes.fromhex(inputs["private"])[:4].lstrip(b"\0")
+        return {"reject": "too short"} if "out" in right and 0 in start else None
+
+    assert "doubling" not in ids(FakeProcess(refuses_an_early_zero_byte).check())
+
+
 def failing_always(chosen):
     def fault(inputs, right, memory):
         if inputs in chosen:

@@ -94,7 +94,8 @@ def test_verification_names_its_intermediate_values():
     u1, u2 = (number * pow(s, -1, book.n) % book.n for number in (e, r))
     x, y = book.mul_double(u1, u2, (book.from_bytes(public[1:33]), book.from_bytes(public[33:])))
     result = b"\4" + book.to_bytes(x) + book.to_bytes(y)
-    assert judgement.intermediates == {"u1": u1, "u2": u2, "R": result}
+    named = {"s_inverse": pow(s, -1, book.n), "u1": u1, "u2": u2, "R": result}
+    assert judgement.intermediates == named
 
 
 def test_a_cases_target_survives_the_cache_and_stays_out_of_files(tmp_path, monkeypatch):

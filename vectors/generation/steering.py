@@ -46,6 +46,11 @@ def _as_s(ctx: SearchContext, values: Iterator[int]) -> Probe:
     return _probe(signed=forging.with_s(ctx, result, ctx.message(), next(values)))
 
 
+def _as_inverse_of_s(ctx: SearchContext, values: Iterator[int]) -> Probe | None:
+    inverse = next(values) % ctx.n
+    return _as_s(ctx, iter([pow(inverse, -1, ctx.n)])) if inverse else None
+
+
 def _as_coordinate(name: str, ctx: SearchContext, values: Iterator[int]) -> Probe | None:
     point = point_with(ctx, quantities(ctx.curve)[name].solve, values)
     return _probe(p=point) if point else None
@@ -104,7 +109,7 @@ def steers_for_number(curve: Curve, operation: Operation, modulus: int) -> list[
     if modulus == curve.order:
         makers += [(Kind.SUM, _as_first_scalar), (Kind.SUM, _as_second_scalar)]
         makers += [(Kind.SCALAR, _as_scalar), (Kind.SIGNATURE, _as_s), *_to_sign(_digest_of_number)]
-        makers.append((Kind.SCALAR_RESULT, _as_element))
+        makers += [(Kind.SIGNATURE, _as_inverse_of_s), (Kind.SCALAR_RESULT, _as_element)]
     if curve.field.degree == 1:
         makers += [(Kind.FIELD_RESULT, _as_element), (Kind.FIELD_SQUARE, _as_element)]
         # ECDSA's r is a scalar, but is set through R's x.

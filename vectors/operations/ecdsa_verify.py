@@ -50,7 +50,7 @@ def _verify(judgement: Judgement, public: bytes, digest: bytes, r: int, s: int) 
     u1 = e * s_inverse % n
     u2 = r * s_inverse % n
     result = yield judgement.as_main_step(mul_double(u1, u2, key))
-    judgement.name(u1=u1, u2=u2, R=result)
+    judgement.name(s_inverse=s_inverse, u1=u1, u2=u2, R=result)
 
     x = int.from_bytes(curve.x_bytes(result))
     if result == curve.infinity or x % n != r:

@@ -369,7 +369,8 @@ def positional_features(bits: int) -> list[Feature]:
     features = [_field_at(shift, 64, 5) for shift in range(0, bits, 64)]
     features += [_field_at(shift, 32, 6) for shift in range(0, bits, 32)]
     features += [_field_at(shift, 16, 9) for shift in range(0, bits, 16)]
-    features += [_field_at(shift, 8, 10) for shift in range(0, bits, 8)]
+    # The lowest byte is among the common features.
+    features += [_field_at(shift, 8, 10) for shift in range(8, bits, 8)]
     for size in (64, 32, *LIMB_SIZES):
         for shift in range(0, bits - size + 1, size):
             features += [_word_of("zero", shift, size), _word_of("one", shift, size)]

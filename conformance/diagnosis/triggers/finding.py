@@ -164,7 +164,11 @@ def _find_condition(question: Question, to_beat: float) -> Trigger | None:
         if trigger.is_confirmed and trigger.among(question.failures):
             return trigger
         is_untested = not test.asked and _is_convincing(fit, question)
-        is_nearly_exact = test.is_telling and test.failed >= NEARLY_ALL * test.asked
+        is_nearly_exact = (
+            test.is_telling
+            and test.failed >= NEARLY_ALL * test.asked
+            and test.controls - test.controls_failed >= MOST * test.controls
+        )
         if not likely and (is_untested or is_nearly_exact) and trigger.among(question.failures):
             likely = trigger
     return likely

@@ -96,13 +96,21 @@ class ConditionSearch:
                 break
             [clause] = first.condition.clauses
             inside = Rows(self._meeting(clause, rows.failing), self._meeting(clause, rows.passing))
-            fits += self._ranked(measures, (clause,), inside, rows.totals)
+            pairs = self._ranked(measures, (clause,), inside, rows.totals)
+            fits += [self._without_needless_clause(pair, rows) for pair in pairs]
         usable = (
             fit
             for fit in fits
             if fit.hits >= MIN_FAILING_SHARE * fit.size and fit.condition not in ruled_out
         )
         return max(usable, key=lambda fit: fit.score, default=None)
+
+    def _without_needless_clause(self, fit: Fit, rows: Rows) -> Fit:
+        """The second clause alone, if the first holds wherever that does."""
+        first, second = fit.condition.clauses
+        if len(self._meeting(second, [*rows.failing, *rows.passing])) > fit.size:
+            return fit
+        return fit._replace(condition=Condition((second,)), score=fit.score + _cost(first.measure))
 
     def _ranked(
         self,

@@ -88,7 +88,8 @@ def _computed_values(curve: Curve, computation: Computation) -> Iterator[tuple[S
     _, step, intermediates = computation
     for name, named in intermediates.items():
         if isinstance(named, int):
-            yield Subject(name, name.lower(), "number"), _number(curve, named, curve.order)
+            role = name.lower().replace("_", "-")
+            yield Subject(name, role, "number"), _number(curve, named, curve.order)
         else:
             yield from _point_values(curve, name, f"point-{name.lower()}", named)
     if not step:
