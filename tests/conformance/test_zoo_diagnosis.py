@@ -18,6 +18,10 @@ def label(fault):
     return CAUSE_OF_SWITCH.get(fault.switch) or CAUSE_OF_LABEL.get(fault.cause, fault.cause)
 
 
+# Experiments take seconds for each fault, so CI takes the first fault of each cause.
+ONE_PER_CAUSE = list({label(fault): fault for fault in reversed(SAMPLE)}.values())
+
+
 def named(fault):
     """The cause under which the report puts most of the failures."""
     causes = report_on(fault).causes
@@ -31,7 +35,9 @@ def test_every_label_is_a_cause():
 @pytest.mark.slow
 @pytest.mark.xdist_group("zoo")
 @pytest.mark.parametrize(
-    "faults", [SAMPLE, pytest.param(FAULTS, marks=pytest.mark.thorough)], ids=["sample", "all"]
+    "faults",
+    [ONE_PER_CAUSE, pytest.param(FAULTS, marks=pytest.mark.thorough)],
+    ids=["sample", "all"],
 )
 def test_most_causes_are_named_rightly_and_few_wrongly(faults):
     outcomes = Counter()

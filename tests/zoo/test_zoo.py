@@ -5,7 +5,7 @@ import pytest
 from curveproof.conformance.run.runner import Plan, run_check
 from tests.support import thorough_unless
 from tests.zoo.faults import FAULTS, SAMPLE
-from tests.zoo.library import library_for, report_on, zoo_transport
+from tests.zoo.library import library_for, zoo_transport
 from tests.zoo.ordinary import ordinary_cases
 
 pytestmark = pytest.mark.slow
@@ -34,7 +34,7 @@ def test_random_cases_miss_it(fault):
 @each(FAULTS, "zoo", sample=SAMPLE)
 def test_the_vectors_catch_it(fault):
     assert run_check(zoo_transport(fault, switched_on=False), Plan()).failures == []
-    assert report_on(fault).verdict == "fail"
+    assert run_check(zoo_transport(fault), Plan(experiments=0)).verdict == "fail"
 
 
 @each(ONE_PER_SUITE, "zoo-seeds", sample=[f for f in ONE_PER_SUITE if f.op in ("add", "xdh")])
