@@ -1,13 +1,17 @@
 """The parts of one running service, and the actions that its API and its pages share."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from typing import TypeVar
 
 from flask import current_app
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from curveproof.conformance.comparison.libsodium import Comparison, compare_with_libsodium
+from curveproof.conformance.protocol.reference import Reference, reference
+from curveproof.conformance.report.model import Report
 from curveproof.conformance.transports.http import parse_endpoint
 from curveproof.engine.curves import Curve
 from curveproof.engine.curves.audit import Finding, audit
@@ -21,8 +25,11 @@ from curveproof.service.storage.queue import RunQueue
 from curveproof.service.storage.store import RunStore
 from curveproof.service.work.dispatcher import Dispatcher
 from curveproof.service.work.downloads import Downloads
+from curveproof.service.work.example import check_example
 from curveproof.service.work.pool import RequestLimit, WorkQueue, create_pool
 from curveproof.service.work.uploads import Uploads
+
+T = TypeVar("T")
 
 
 def _findings(curve: Curve) -> list[Finding]:
@@ -48,6 +55,7 @@ class Service:
         self._workers = WorkQueue(self._pool)
         self._computations = RequestLimit(12, "a computation")
         self._audits: dict[Curve, list[Finding]] = {}
+        self._references: dict[str, Reference] = {}
 
     def start(self) -> None:
         # Opening the database takes a little room, so that comes before the reserve is set aside.
@@ -80,14 +88,25 @@ class Service:
 
     def audit(self, curve: Curve) -> list[Finding]:
         if curve not in self._audits:
-            with self._computations.admit():
-                self._audits[curve] = self._workers.compute(_findings, curve)
+            self._audits[curve] = self._compute(_findings, curve)
         return self._audits[curve]
+
+    def reference(self, op: str) -> Reference:
+        if op not in self._references:
+            self._references[op] = self._compute(reference, op)
+        return self._references[op]
+
+    @cached_property
+    def example(self) -> Report:
+        return self._compute(check_example)
 
     @cached_property
     def libsodium(self) -> Comparison:
+        return self._compute(compare_with_libsodium)
+
+    def _compute(self, function: Callable[..., T], *args: object) -> T:
         with self._computations.admit():
-            return self._workers.compute(compare_with_libsodium)
+            return self._workers.compute(function, *args)
 
 
 def service() -> Service:

@@ -224,7 +224,8 @@ def test_an_implementation_s_words_stay_text():
     report = run_function("error", aimed=True)
     report.implementation.version = report.error = report.stderr = unruly.HOSTILE
     markdown = MarkdownIt().enable("table").render(to_markdown(report))
-    for html in (to_html(report), markdown):
+    without_own_links = to_html(report).replace('<a href="#cause-error">', "")
+    for html in (without_own_links, markdown):
         assert not tags(html) & {"script", "src", "href"} and "&lt;script&gt;alert(1)" in html
     assert "style" not in tags(report_fragment(report))
     suite = ElementTree.fromstring(to_junit(report)).find("testsuite")

@@ -1,4 +1,4 @@
-"""The pages in a real browser, at a phone's width.
+"""The pages in a real browser, at a phone's width and a desktop's.
 
 To keep a picture of each page, set CURVEPROOF_SCREENSHOTS to a folder.
 """
@@ -12,14 +12,25 @@ from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
+from curveproof.conformance.report.forms.html import to_html
+from curveproof.conformance.report.model import read_report
+from curveproof.vectors.operations import all_operations
 from tests.service.harness import right, wait_for, wrong
-from tests.support import needs
+from tests.support import ROOT, needs
 
 pytestmark = [pytest.mark.slow, needs("chromium", "chromedriver")]
 
 MARKUP = "<img src=x onerror=alert(1)>"
 # The browser logs the status of a refused form as an error. The tests expect those.
 REFUSED_FORM = re.compile(r"/(check|validate) - .* 4\d\d ")
+
+
+NARROW, WIDE = 375, 1280
+
+
+def set_width(browser, width):
+    metrics = {"width": width, "height": 1300, "deviceScaleFactor": 1, "mobile": width == NARROW}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
 
 
 @pytest.fixture(scope="module")
@@ -29,11 +40,9 @@ def browser():
     for switch in ("headless", "no-sandbox", "disable-background-networking"):
         options.add_argument(f"--{switch}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    options.add_experimental_option(
-        "mobileEmulation", {"deviceMetrics": {"width": 375, "height": 1300}}
-    )
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+        set_width(driver, NARROW)
         yield driver
 
 
@@ -46,7 +55,7 @@ def press(browser, *keys):
 
 
 def tab_to(browser, name):
-    for _ in range(20):
+    for _ in range(40):
         press(browser, Keys.TAB)
         if browser.switch_to.active_element.accessible_name.startswith(name):
             return
@@ -55,9 +64,11 @@ def tab_to(browser, name):
 
 def check_page(browser, name):
     """Asserts that the page fits the screen, loads cleanly, and labels its controls."""
-    if folder := os.environ.get("CURVEPROOF_SCREENSHOTS"):
-        browser.save_screenshot(f"{folder}/{name}.png")
-    assert browser.execute_script("return document.documentElement.scrollWidth") <= 375
+    for width in (WIDE, NARROW):
+        set_width(browser, width)
+        if folder := os.environ.get("CURVEPROOF_SCREENSHOTS"):
+            browser.save_screenshot(f"{folder}/{name}-{width}.png")
+        assert browser.execute_script("return document.documentElement.scrollWidth") <= width
     errors = [entry["message"] for entry in browser.get_log("browser")]
     assert [error for error in errors if not REFUSED_FORM.search(error)] == []
     controls = browser.find_elements(By.CSS_SELECTOR, "input:not([type=hidden]), select, textarea")
@@ -84,6 +95,49 @@ def test_from_search_to_a_case_by_keyboard(browser, shared):
     assert all(card.startswith("invalid") and "off-curve: " in card for card in cards)
     browser.find_element(By.TAG_NAME, "summary").click()
     check_page(browser, "suite")
+
+
+def test_the_home_page_leads_to_the_usual_curves_and_an_example(browser, shared):
+    browser.get(shared.url)
+    headings = [heading.text for heading in browser.find_elements(By.TAG_NAME, "h3")]
+    assert headings[:4] == ["P-256", "X25519", "Ed25519", "secp256k1"]
+    tab_to(browser, "Run the example")
+    press(browser, Keys.ENTER)
+    wait_for(lambda: "Points are not checked to be on the curve" in text(browser))
+    assert "secp256r1/ecdh/invalid-curve/" in text(browser)
+    check_page(browser, "example")
+
+
+def test_a_report_opens_with_a_summary_whose_links_unfold_the_rest(browser, tmp_path):
+    report = read_report(ROOT / "tests/conformance/baselines/ecdsa.json")
+    page = tmp_path / "report.html"
+    page.write_text(to_html(report))
+    browser.get(page.as_uri())
+    check_page(browser, "folded-report")
+    assert len(browser.find_elements(By.CSS_SELECTOR, ".cp-causes a")) == len(report.causes) > 1
+    assert "Coverage:" in text(browser)
+    assert browser.execute_script("return document.body.scrollHeight") < 3000
+
+    last = report.causes[-1]
+    assert last.replay not in text(browser)
+    browser.find_element(By.LINK_TEXT, last.title).click()
+    assert wait_for(lambda: last.replay in text(browser))
+
+
+def test_from_the_operations_to_one_and_its_cases(browser, shared):
+    browser.get(f"{shared.url}/operations")
+    check_page(browser, "operations")
+    browser.find_element(By.LINK_TEXT, "xdh").click()
+    wait_for(lambda: "32 bytes, little-endian" in text(browser))
+    check_page(browser, "operation")
+    browser.find_element(By.LINK_TEXT, "All cases on curve25519").click()
+    assert wait_for(lambda: "what xdh takes and gives" in text(browser))
+
+
+def test_every_operation_has_a_page(shared):
+    for name in {operation.name for operation in all_operations()}:
+        assert f"/{name}/" in shared.http.get(f"/operations/{name}").text  # in its example's id
+    assert shared.http.get("/operations/ecdg").status_code == 404
 
 
 def test_validating_a_file(browser, shared, tmp_path):

@@ -7,10 +7,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from curveproof.conformance.report.model import Report
-from curveproof.conformance.text import printable
+from curveproof.conformance.text import counted, printable
 from curveproof.vectors.judging.flags import FLAGS
 
 SHOWN_FAILURES = 200
+# These bear on the verdict, so they are not folded.
+DECIDING_NOTICES = ("Not tested", "Drift from the baseline", "Warnings")
 TEMPLATES = Path(__file__).with_name("templates")
 REPORT_CSS = (TEMPLATES / "report.css").read_text("utf-8")
 
@@ -38,6 +40,15 @@ _environment = Environment(
 _environment.filters["split_at_difference"] = _split_at_difference
 
 
+def _coverage(report: Report) -> str:
+    counts = report.counts
+    tested = [suite for suite in report.suites if suite.counts.answered]
+    curves = counted(len({suite.curve for suite in tested}), "curve")
+    ops = counted(len({suite.op for suite in tested}), "operation")
+    cases = counts.total + counts.undefined + sum(suite.untested for suite in report.suites)
+    return f"{counts.answered:,} of {counted(cases, 'case')} were answered, on {curves} and {ops}."
+
+
 def report_fragment(report: Report) -> Markup:
     """For a page that has its own h1 and includes REPORT_CSS."""
     html = _environment.get_template("report.html").render(
@@ -46,6 +57,8 @@ def report_fragment(report: Report) -> Markup:
         ops=sorted({suite.op for suite in report.suites}),
         grid={(suite.curve, suite.op): suite for suite in report.suites},
         meanings={name: flag.meaning for name, flag in FLAGS.items()},
+        coverage=_coverage(report),
+        deciding=DECIDING_NOTICES,
         shown=SHOWN_FAILURES,
     )
     return Markup(html)

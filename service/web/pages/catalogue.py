@@ -15,6 +15,13 @@ from curveproof.vectors.formats.vector_file import VectorFile
 from curveproof.vectors.operations import find_operation, operations_on
 
 CASES_PER_PAGE = 50
+# What most visitors come for: the home page leads with these.
+USUAL_SUITES = {
+    "P-256": ("ecdh", "ecdsa_verify", "ecdsa_sign"),
+    "X25519": ("xdh",),
+    "Ed25519": ("eddsa_verify", "eddsa_sign"),
+    "secp256k1": ("ecdsa_verify", "schnorr_verify", "ecdh"),
+}
 
 
 def _matches(curve: Curve, search: str) -> bool:
@@ -28,8 +35,10 @@ def _matches(curve: Curve, search: str) -> bool:
 @blueprint.get("/")
 def catalogue() -> str:
     search = request.args.get("q", "")
-    curves = [curve for curve in all_curves() if _matches(curve, search)]
-    return render_template("catalogue.html", curves=curves)
+    usual = [(label, find_curve(label), ops) for label, ops in USUAL_SUITES.items()]
+    usual_first = dict.fromkeys([*(curve for _, curve, _ in usual), *all_curves()])
+    curves = [curve for curve in usual_first if _matches(curve, search)]
+    return render_template("catalogue.html", search=search, usual=usual, curves=curves)
 
 
 @blueprint.get("/curves/<name>")

@@ -1,4 +1,4 @@
 // Shows that a submitted form is being worked on.
 const bar = document.querySelector("form progress");
-addEventListener("submit", () => (bar.hidden = false));
+bar.closest("form").addEventListener("submit", () => (bar.hidden = false));
 addEventListener("pageshow", () => (bar.hidden = true));
