@@ -69,5 +69,5 @@ class FakeProcess:
         run = Run([self], Plan(**plan), expected)
         run.execute()
         report = run.report()
-        assert not any("diagnosis failed" in warning for warning in report.warnings)
+        assert [warning for warning in report.warnings if "diagnosis failed" in warning] == []
         return report

@@ -119,10 +119,11 @@ def failing_always(chosen):
     return fault
 
 
-@pytest.mark.parametrize("runs", [1, pytest.param(100, marks=pytest.mark.thorough)])
+# Run 11 meets a condition on a pair of numbers and a length together.
+@pytest.mark.parametrize("runs", [[11], pytest.param(range(100), marks=pytest.mark.thorough)])
 def test_cases_picked_at_random_are_seldom_given_a_cause(runs):
     named = 0
-    for run in range(runs):
+    for run in runs:
         random = Random(run)
         op = ("ecdh", VERIFY)[run % 2]
         valid = [case.inputs for case in cases(op) if case.result == "valid"]
@@ -131,8 +132,8 @@ def test_cases_picked_at_random_are_seldom_given_a_cause(runs):
         if ids(report) != ["unknown"]:
             named += 1
             print(run, [cause.example.diagnosis for cause in report.causes])
-    print(f"{named} of {runs} runs named a cause")
-    assert named <= runs / 20
+    print(f"{named} of {len(runs)} runs named a cause")
+    assert named <= len(runs) / 20
 
 
 def test_a_failure_that_does_not_repeat_is_unstable_and_still_fails_the_run():

@@ -79,7 +79,8 @@ class Sampler:
         """For each subject of the condition, the first way to set it that works."""
         subjects = chain.from_iterable(c.measure.subjects for c in self._condition.clauses)
         for subject in dict.fromkeys(subjects):
-            if any(clause.measure.is_pair for clause in self._condition.clauses):
+            measures = (clause.measure for clause in self._condition.clauses)
+            if any(measure.is_pair and subject in measure.subjects for measure in measures):
                 source = partial(self._build_pair, subject, should_hold)
                 if self._works(source, should_hold):
                     yield source
