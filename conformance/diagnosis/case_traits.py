@@ -24,6 +24,7 @@ TARGET_TRAITS = {
     ),
     Target.LAST_FOLD: aimed("carry", "the last fold or subtraction of a reduction may carry"),
     Target.ROOT_OF_UNITY: aimed("square-root", "the operand's order has a chosen power of two"),
+    Target.IMAGINARY_ROOT: aimed("square-root", "the operand is in F_p, and its root is not"),
     Target.RECODING: traits.RECODING,
     Target.DOUBLING_PARTWAY: traits.DOUBLING_PARTWAY,
     Target.INFINITY_PARTWAY: aimed("infinity", "the running sum passes through infinity"),

@@ -157,7 +157,7 @@ def _gls(curve: Curve, run: Run) -> Endomorphism | None:
     return None
 
 
-def _cube_root_of_one(prime: int) -> int:
+def cube_root_of_one(prime: int) -> int:
     """A cube root of 1 other than 1, modulo a prime that is 1 mod 3."""
     roots = (pow(base, (prime - 1) // 3, prime) for base in count(2))
     return next(root for root in roots if root != 1)
@@ -181,7 +181,7 @@ def _glv(curve: Curve, run: Run) -> Endomorphism | None:
     suits = curve.model is Model.WEIERSTRASS and not curve.a and curve.cofactor == 1
     if not suits or p % 3 != 1 or n % 3 != 1 or not 16 <= n.bit_length() <= 256:
         return None
-    eigenvalue = _cube_root_of_one(n)
+    eigenvalue = cube_root_of_one(n)
     [image] = run("mul", k=[eigenvalue], p=[curve.generator])
     generator_x, _ = curve.coordinates(curve.generator)
     image_x, _ = curve.coordinates(image)

@@ -4,11 +4,12 @@ from itertools import compress
 from math import isqrt
 
 from curveproof.engine.arithmetic import Engine
+from curveproof.engine.curves.endomorphisms import cube_root_of_one, reduced_lattice
 from curveproof.engine.curves.fields import Field, Gaussian, divide_up
 from curveproof.engine.curves.parameters import COEFFICIENTS, EVEN, REJECTED, Curve, Model, Point
 from curveproof.engine.curves.primes import is_prime
 
-MAX_BITS = {1: 576, 2: 256}  # of p, by degree
+MAX_BITS = {1: 576, 2: 384}  # of p, by degree
 MAX_COFACTORS = 64  # if Hasse's bound allows more than this many, the stated one is not checked
 WITNESS_TRIES = 64  # coordinates to try for a point that rules out a cofactor
 
@@ -33,6 +34,29 @@ def possible_cofactors(field: Field, order: int) -> range:
     fewest_points = size + 1 - spread
     most_points = size + 1 + spread
     return range(divide_up(fewest_points, order), most_points // order + 1)
+
+
+def orders_with_j_zero(field: Field) -> list[int]:
+    """The six numbers of points that y² = x³ + b can have, for a p that is 1 mod 3.
+
+    Frobenius is a unit of Z[ω] times π, or in degree 2 times π², for a π of norm p.
+    """
+    x, y = reduced_lattice(field.p, cube_root_of_one(field.p)).first  # π = x + y ω
+    if field.degree == 2:
+        x, y = x * x - y * y, 2 * x * y - y * y
+    traces = (2 * x - y, 2 * y - x, x + y)
+    return [field.p**field.degree + 1 + sign * trace for trace in traces for sign in (1, -1)]
+
+
+def _candidate_cofactors(curve: Curve) -> list[int] | None:
+    """A short list that holds the true cofactor if n divides the number of points, or None."""
+    allowed = possible_cofactors(curve.field, curve.order)
+    if allowed.stop - allowed.start <= MAX_COFACTORS:  # len() overflows on a huge range
+        return list(allowed)
+    if curve.model is Model.WEIERSTRASS and not curve.a and curve.field.p % 3 == 1:
+        orders = orders_with_j_zero(curve.field)
+        return [points // curve.order for points in orders if points % curve.order == 0]
+    return None
 
 
 def singularity(curve: Curve) -> str | None:
@@ -69,7 +93,7 @@ def _hasse_fault(curve: Curve) -> str | None:
     allowed = possible_cofactors(curve.field, curve.order)
     if not allowed:
         return "no cofactor puts the order within Hasse's bound"
-    if allowed.stop - allowed.start > MAX_COFACTORS:  # len() overflows on a huge range
+    if _candidate_cofactors(curve) is None:
         return "the order is too small beside the field for the cofactor to be confirmed"
     if curve.cofactor not in allowed:
         span = (
@@ -80,11 +104,11 @@ def _hasse_fault(curve: Curve) -> str | None:
 
 
 def _cofactor_fault(curve: Curve) -> str | None:
-    """Confirms the stated cofactor, by ruling out the others that Hasse's bound allows.
+    """Confirms the stated cofactor, by ruling out the other candidates.
 
     A cofactor h is ruled out by any point of the curve that h n does not kill.
     """
-    left, engine = list(possible_cofactors(curve.field, curve.order)), Engine(curve)
+    left, engine = _candidate_cofactors(curve) or [], Engine(curve)
     for step in range(min(WITNESS_TRIES, curve.field.p)):
         if left == [curve.cofactor]:
             return None
@@ -109,7 +133,7 @@ def group_faults(curve: Curve) -> list[str]:
     if fault := _hasse_fault(curve):
         faults.append(fault)
     points = curve.order * curve.cofactor
-    engine_takes_it = curve.order > 1 and points.bit_length() <= MAX_BITS[1] + 1
+    engine_takes_it = curve.order > 1 and points.bit_length() <= 2 * MAX_BITS[2] + 1
     fault = singularity(curve)
     if not fault and engine_takes_it:
         fault = _generator_fault(curve)

@@ -136,7 +136,7 @@ const char *cp_status_text(cp_status status) {
     static const char *const TEXT[] = {
         [CP_OK] = "no error",
         [CP_NO_MEMORY] = "out of memory",
-        [CP_BAD_FIELD] = "p must be a prime > 3 of up to 576 bits; in degree 2, 256 and 3 mod 4",
+        [CP_BAD_FIELD] = "p must be a prime > 3 of up to 576 bits; in degree 2, 384 and 3 mod 4",
         [CP_BAD_ORDER] = "the order or the cofactor is zero, or too large for any field",
         [CP_NO_ROUTINE] = "no such routine or algorithm on this curve",
         [CP_MISSING_OPERAND] = "the routine needs an operand that the batch lacks",

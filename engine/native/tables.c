@@ -159,7 +159,7 @@ static void build_rows(const cp_curve *c) {
     const size_t elements = (c->rows.top + 1) * c->rows.points * c->rows.coordinates;
     const size_t single = c->f.limbs, eight = c->f.lanes ? c->f.lanes->limbs : 0;
     /* A scan may read as many limbs as the widest element has. */
-    limb *limbs = calloc(elements * (single + eight) + LANE_LIMBS, sizeof(limb));
+    limb *limbs = calloc(elements * (single + eight) + CP_MAX_LIMBS, sizeof(limb));
     uint8_t *records = calloc(3 * (c->rows.top + 1), cp_point_size(c));
     if (limbs && records) {
         c->tables->rows[0] = (stored_rows){limbs, single};

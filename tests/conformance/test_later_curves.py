@@ -82,6 +82,9 @@ def test_a_sound_library_passes(tmp_path, adapter):
 @needs("cargo")
 def test_arkworks_fails_only_for_want_of_one_check(tmp_path):
     _, report = check(tmp_path, "--adapter", "arkworks")
-    prefix = "bls12-381-g1/decode_zcash/zcash-coordinate/long/isomorphic"
-    assert [failure["id"] for failure in report["failures"]] == [f"{prefix}-2", f"{prefix}-3"]
-    assert len({suite["curve"] for suite in report["suites"]}) == 8
+    assert [failure["id"] for failure in report["failures"]] == [
+        f"bls12-381-{group}/decode_zcash/zcash-coordinate/long/isomorphic-{u}"
+        for group in ("g1", "g2")
+        for u in (2, 3)
+    ]
+    assert len({suite["curve"] for suite in report["suites"]}) == 10

@@ -5,7 +5,9 @@ import pytest
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.curves.audit import audit, embedding_degree
+from curveproof.engine.curves.fields import Field
 from curveproof.engine.curves.primes import small_factors
+from curveproof.engine.curves.soundness import orders_with_j_zero
 from tests.engine.pari import gp
 from tests.engine.test_custom import OWN
 from tests.support import curveproof, needs
@@ -81,6 +83,17 @@ def test_factors_and_orders_against_pari():
     pairs = [(q, n) for q in (2, 7, 10**9 + 7) for n in (3, 257, 2**31 - 1, 2**61 - 1)]
     orders = gp("".join(f"print(znorder(Mod({q}, {n})))\n" for q, n in pairs))
     assert [embedding_degree(*pair) for pair in pairs] == [(k, k) for k in orders]
+
+
+@needs("gp")
+def test_the_numbers_of_points_where_j_is_zero():
+    fields = [Field(p, degree) for p in (7, 19, 1000003, 2**61 - 1) for degree in (1, 2)]
+    script = "".join(
+        f"g = ffprimroot(ffgen([{field.p}, {field.degree}]));"
+        " print(Set([ellcard(ellinit([0, g^i])) | i <- [1..6]]))\n"
+        for field in fields
+    )
+    assert [sorted(orders_with_j_zero(field)) for field in fields] == gp(script)
 
 
 def test_the_command(tmp_path):

@@ -1,11 +1,15 @@
 import copy
 import json
+from itertools import count
 
 import pytest
 
 from curveproof.engine.arithmetic import Engine
 from curveproof.engine.catalogue import all_curves, find_curve
+from curveproof.engine.curves import Curve
 from curveproof.engine.curves.custom import BadCurveError, checked_curve, read_curve_file
+from curveproof.engine.curves.primes import is_prime
+from tests.engine.agreement import check_all
 from tests.textbook import Textbook
 
 # SEC 2 (version 1), secp128r2: its prime has no generated kernels.
@@ -21,6 +25,7 @@ OWN = {
         "y": "0x27b6916a894d3aee7106fe805fc34b44",
     },
 }
+G2_COFACTOR = find_curve("bls12-381-g2").cofactor
 
 
 def renamed(name, **changes):
@@ -37,6 +42,33 @@ def test_an_own_curve_runs_on_the_run_time_modulus():
 
 def test_so_does_one_over_a_prime_of_the_catalogue():
     assert Engine(checked_curve(renamed("P-256"))).backend == "portable"
+
+
+def test_an_element_of_ten_limbs_runs_on_the_formulas_for_twelve():
+    """Over F_p², y² = x³ + x has (p + 1)² points. Here p + 1 is 4n."""
+    n = 2**300 + 27025
+    p = 4 * n - 1
+    assert is_prime(n) and is_prime(p)
+    x = next(x for x in count(2) if pow(x**3 + x, p // 2, p) == 1)
+    entry = {
+        "name": "wide",
+        "model": "weierstrass",
+        "field": {"p": hex(p), "degree": 2},
+        "a": ["1", "0"],
+        "b": ["0", "0"],
+        "order": hex(n),
+        "cofactor": hex(16 * n),
+        "generator": {"x": [hex(x), "0"], "y": [hex(pow(x**3 + x, n, p)), "0"]},
+    }
+    book = Textbook(entry)
+    x, y = book.mul(4, book.generator)
+    generator = -x, y * book.number(0, 1)  # the distortion map takes it out of F_p
+    parts = [[hex(c.re), hex(c.im)] for c in generator]
+    curve = Curve(entry | {"generator": dict(zip("xy", parts, strict=True))})
+    k = n // 3
+    expected = [book.record(book.mul(k, generator))]
+    check_all(Engine(curve), "mul_base", [{"k": k}], expected, [True])
+    check_all(Engine(curve), "mul", [{"k": k, "p": curve.generator}], expected, [True])
 
 
 def test_the_catalogue_is_recognised():
@@ -68,6 +100,8 @@ def test_claims_are_recomputed_or_dropped(name):
         ({**OWN, "order": hex(2**127 - 1)}, "no cofactor.*stated order"),
         ({**OWN, "order": 7}, "too small"),
         (renamed("bn254-g2", cofactor=find_curve("bn254-g2").cofactor + 1), "cofactor is wrong"),
+        (renamed("bls12-381-g2", cofactor=G2_COFACTOR + 1), "cofactor is wrong"),
+        ({**OWN, "field": {"p": hex(2**448 - 2**224 - 1), "degree": 2}}, "degree 2 is 384"),
         ({**OWN, "cofactor": 1}, "allows only 0x4"),
         (renamed("edwards25519", generator={"x": 0, "y": 1}), "neutral"),
         ({**OWN, "a": hex(2**130)}, "a is not below p"),

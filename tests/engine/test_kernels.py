@@ -67,7 +67,7 @@ def test_kernels_on_limb_edges(curve, backend):
 
 
 @pytest.mark.parametrize("backend", available_backends()[:2])
-@pytest.mark.parametrize("name", ["chs-1271", "bn254-g2"])
+@pytest.mark.parametrize("name", ["chs-1271", "bn254-g2", "bls12-381-g2"])
 def test_quadratic_kernels_on_limb_edges(name, backend):
     engine = Engine(find_curve(name), backend)
     p = engine.curve.field.p

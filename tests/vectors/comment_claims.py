@@ -7,6 +7,7 @@ import re
 from fractions import Fraction
 from functools import cached_property
 
+from curveproof.engine.curves.primes import small_factors
 from tests.textbook import Cubic
 
 NUMBER = r"([-+*/^() \dnpmx]*[\dnpmx)])"  # such as "2^32 - 1" or "(n + 1)/2"
@@ -66,6 +67,8 @@ class Values:
             point = point[0], self.book.number(1)
         elif not cubic:
             cubic, point = self.book.cubic, self.book.to_cubic(point)
+        if self.book.params.get("family") == "bls12":
+            return self.large_order_of(point, cubic)
         for suffix, factor in (("", 1), ("n", self.n)):
             total = step = cubic.mul(factor, point)
             for order in range(1, 200 if factor == 1 else self.book.h + 1):
@@ -73,6 +76,16 @@ class Values:
                     return "n" if (order, suffix) == (1, "n") else f"{order}{suffix}"
                 total = cubic.add(total, step)
         return None
+
+    def large_order_of(self, point, cubic):
+        """For a cofactor too large to count up to. The order that the comment states is tested."""
+        order = int(re.findall(r"order (\d+)", self.case.comment)[-1])
+        suffix = "n" if cubic.mul(order, point) else ""
+        small = cubic.mul(self.n, point) if suffix else point
+        small_primes, largest, _ = small_factors(order)
+        lower = [order // prime for prime in (largest, *dict(small_primes))]
+        is_exact = not cubic.mul(order, small) and all(cubic.mul(k, small) for k in lower)
+        return f"{order}{suffix}" if is_exact else None
 
     @cached_property
     def signature(self):

@@ -1,9 +1,12 @@
 """What the large cofactors of BLS12 curves call for, and ZCash's form."""
 
+from math import gcd
+
 import pytest
 
 from curveproof.conformance import api
 from curveproof.engine.catalogue import find_curve
+from curveproof.engine.curves.fields import parts
 from curveproof.vectors.generation.single_case import compute_case
 from curveproof.vectors.generation.suites import generate_cases
 from curveproof.vectors.judging.policies import parse_policy
@@ -15,7 +18,7 @@ from tests.vectors.test_comments import is_plain
 from tests.vectors.test_textbook_agreement import disagreements
 from tests.vectors.textbook_encodings import square_root
 
-G1 = find_curve("bls12-381-g1")
+G1, G2 = find_curve("bls12-381-g1"), find_curve("bls12-381-g2")
 P = G1.field.p
 OUTSIDE = {"small-order", "mixed-order"}
 # The orders that PARI/GP's ellgroup allows: those up to 33, the primes, and the highest.
@@ -23,29 +26,63 @@ ORDERS = {
     "bls12-381-g1": {3, 11, 33, 10177, 859267, 52437899, 0xD201000000010001},
     "bls12-377-g1": {2, 3, 4, 6, 7, 8, 12, 13, 14, 16, 21, 24, 26, 28, 32, 499, 2**46}
     | {0x8508C00000000000},
+    "bls12-381-g2": {13, 23, 2713, 11953, 262069, 13 * 23 * 2713 * 11953 * 262069},
 }
+# The torsion has rank two at every prime but those in this number.
+CYCLIC_PARTS = {"bls12-381-g1": 3, "bls12-377-g1": 3, "bls12-381-g2": 2713 * 11953 * 262069}
+
+
+def in_gp(element):
+    return "{} + {} * w".format(*parts(element))
+
+
+def curve_in_gp(curve):
+    """Defines E, and w: the square root of -1, or in a prime field 0."""
+    zero = f"Mod(0, {curve.field.p})"
+    w = zero if curve.field.degree == 1 else f"ffgen(('t^2 + 1) * ({zero} + 1))"
+    return f"w = {w}; E = ellinit([0, {in_gp(curve.b)}]);\n"
+
+
+def point_in_gp(curve, case):
+    return "[{}, {}]".format(*map(in_gp, curve.coordinates(bytes.fromhex(case.inputs["p"]))))
 
 
 @needs("gp")
 @pytest.mark.parametrize(
-    "name", ["bls12-381-g1", pytest.param("bls12-377-g1", marks=pytest.mark.slow)]
+    "name",
+    [pytest.param(name, marks=[] if name == G1.name else pytest.mark.slow) for name in ORDERS],
 )
 def test_small_points_have_their_orders_and_are_independent(name):
     curve, points = find_curve(name), {}
     for label, case in family(name, "in_subgroup", "small-order").items():
         assert case.result == "invalid"
-        x, y = curve.coordinates(bytes.fromhex(case.inputs["p"]))
-        points.setdefault(int(label.split("-")[1]), []).append(f"[{x}, {y}]")
+        points.setdefault(int(label.split("-")[1]), []).append(point_in_gp(curve, case))
     assert points.keys() == ORDERS[name]
-    script = f"E = ellinit([0, {curve.b}], {curve.field.p});\n"
+    script, order_of = curve_in_gp(curve), "znorder" if curve.field.degree == 1 else "fforder"
     for order, found in points.items():
-        orders = ", ".join(f"ellorder(E, {point}, {curve.cofactor})" for point in found)
-        pairing = f"znorder(ellweilpairing(E, {found[0]}, {found[1]}, {order}), {order})"
+        orders = ", ".join(
+            f"ellorder(E, {point}, {order}) * (ellmul(E, {point}, {order}) == [0])"
+            for point in found
+        )
+        pairing = f"{order_of}(ellweilpairing(E, {found[0]}, {found[1]}, {order}), {order})"
         script += f"print([[{orders}], {pairing}])\n"
     for (order, found), (orders, pairing) in zip(points.items(), gp(script), strict=True):
         assert orders == [order] * len(found)
-        # The points of order 3 are a cyclic group, and all other torsion has rank two.
-        assert pairing == (order if order % 3 else order // 3)
+        assert pairing == order // gcd(order, CYCLIC_PARTS[name])
+
+
+@needs("gp")
+@pytest.mark.slow
+def test_g2_has_its_cofactor_and_a_point_of_its_large_prime_order():
+    cases = family(G2.name, "in_subgroup", "large-order")
+    alone, mixed = (point_in_gp(G2, cases[name]) for name in ("alone", "mixed"))
+    script = f"{curve_in_gp(G2)} N = ellcard(E); q = factor(N / {G2.order}, 10^6)[6, 1];"
+    orders = f"ellmul(E, {alone}, q) == [0], ellmul(E, {mixed}, q) == [0]"
+    found = gp(
+        f"{script} print([N, ispseudoprime(q), {orders}, ellmul(E, {mixed}, q * {G2.order})])"
+    )
+    assert found == [[G2.order * G2.cofactor, 1, 1, 0, [0]]]
+    assert {case.result for case in cases.values()} == {"invalid"}
 
 
 def test_a_multiplication_gets_other_points_only_where_the_policy_has_a_rule():
@@ -77,9 +114,33 @@ def test_the_generator_has_its_published_form():
     assert all(is_plain(case.comment) for case in suite(G1.name, "decode_zcash").values())
 
 
+def test_g2s_generator_has_its_published_form():
+    published = (
+        "93e02b6052719f607dacd3a088274f65596bd0d09920b61ab5da61bbdc7f5049334cf11213945d57e5ac7d05"
+        "5d042b7e024aa2b2f08f0a91260805272dc51051c6e47ad4fa403b02b4510b647ae3d1770bac0326a805bbef"
+        "d48056c8c121bdb8"
+    )
+    assert compute_case(G2, "encode_zcash", {"p": G2.generator.hex()}).out == published
+    assert compute_case(G2, "decode_zcash", {"p": published}).out == G2.generator.hex()
+
+
 @pytest.mark.slow
-def test_each_kind_of_case_in_zcashs_form():
-    assert disagreements(G1, limit=12, ops=lambda _: ["decode_zcash", "encode_zcash"]) == []
+@pytest.mark.parametrize("curve", [G1, G2], ids=str)
+def test_each_kind_of_case_in_zcashs_form(curve):
+    assert disagreements(curve, limit=12, ops=lambda _: ["decode_zcash", "encode_zcash"]) == []
+
+
+@pytest.mark.parametrize(
+    ("op", "name"),
+    [
+        pytest.param("map_to_curve", "map-root", marks=pytest.mark.slow),
+        pytest.param("map_to_curve", "map-part", marks=pytest.mark.thorough),
+        pytest.param("encode_zcash", "zero-part", marks=pytest.mark.thorough),
+        pytest.param("decode_zcash", "zcash-coordinate", marks=pytest.mark.thorough),
+    ],
+)
+def test_every_case_about_the_two_parts_of_an_element(op, name):
+    assert disagreements(G2, suites={op: list(family(G2.name, op, name).values())}) == []
 
 
 def decoder(fault):

@@ -1,5 +1,7 @@
 """RFC 9380: examples from its Appendices J and K, and the exceptional inputs of its maps."""
 
+import json
+
 import pytest
 
 from curveproof.engine.catalogue import find_curve
@@ -9,6 +11,7 @@ from curveproof.vectors.search.hashing_suites import SUITES
 from tests.vectors.suite_cache import case, family, suite
 from tests.vectors.test_textbook_agreement import agrees
 from tests.vectors.textbook_judge import Judge
+from tests.vectors.wycheproof_samples import FOLDER
 
 # The y of the point to which each `_RO_` suite hashes "abc".
 HASHES = {
@@ -26,6 +29,14 @@ HASHES = {
     "edwards448": (
         "894d3fa437b2d2e28cdc3bfaade035430f350ec5239b6b406b5501da6f6d6210ff26719cad83b63e"
         "97ab26a12df6dec851d6bf38e294af9a"
+    ),
+    "bls12-381-g1": (
+        "0b9c15f3fe6e5cf4211f346271d7b01c8f3b28be689c8429c85b67af215533311f0b8dfaaa154fa6"
+        "b88176c229f2885d"
+    ),
+    "bls12-381-g2": (  # its c0
+        "1787327b68159716a37440985269cf584bcb1e621d3a7202be6ea05c4cfe244aeb197642555a0645"
+        "fb87bf7466b2ba48"
     ),
 }
 
@@ -51,6 +62,19 @@ def test_encoding_and_its_map():
     y = 0x67732D50F9A26F73111DD1ED5DBA225614E538599DB58BA30AAEA1F5C827FA42
     assert y_of("edwards25519", "encode_to_curve", **abc("edwards25519", "_NU_")) == y
     assert y_of("edwards25519", "map_to_curve", u=u) == y
+
+
+@pytest.mark.needs_wycheproof
+def test_wycheproofs_hashes_to_g2():
+    g2 = find_curve("bls12-381-g2")
+    [file] = FOLDER.glob("*/bls_hash_to_g2_test.json")
+    document, agreed = json.loads(file.read_bytes()), 0
+    for group in document["testGroups"]:
+        for test in group["tests"]:
+            inputs = {"msg": test["msg"], "dst": group["dst"].encode().hex()}
+            point = compute_case(g2, "hash_to_curve", inputs).out
+            agreed += compute_case(g2, "encode_zcash", {"p": point}).out == test["expected"]
+    assert agreed == document["numberOfTests"]
 
 
 def test_a_long_tag_is_hashed():

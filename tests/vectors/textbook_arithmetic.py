@@ -6,15 +6,15 @@ from tests.textbook import Number
 from tests.vectors.textbook_encodings import require, square_root
 
 
+def power(base, exponent):
+    total = Number(base.p, 1)
+    for bit in bin(exponent)[2:]:
+        total = total * total * (base if bit == "1" else 1)
+    return total
+
+
 def root_in_extension(x):
     """By Algorithm 9 of Adj and Rodríguez-Henríquez, which the engine does not use."""
-
-    def power(base, exponent):
-        total = Number(x.p, 1)
-        for bit in bin(exponent)[2:]:
-            total = total * total * (base if bit == "1" else 1)
-        return total
-
     alpha = power(x, (x.p - 1) // 2)
     factor = Number(x.p, 0, 1) if alpha == -1 else power(alpha + 1, (x.p - 1) // 2)
     return factor * power(x, (x.p + 1) // 4)
@@ -22,6 +22,11 @@ def root_in_extension(x):
 
 class Arithmetic:
     """Methods of `Judge`."""
+
+    def root(self, square):
+        if self.degree == 2:
+            return root_in_extension(square)
+        return self.number(square_root(square.re, self.p))
 
     def residues(self, modulus, degree, data):
         """Its value; then, if a spare top bit is set, its value without that."""
@@ -69,7 +74,7 @@ class Arithmetic:
     def op_field_sqrt(self, a):
         x = self.residues(self.p, self.degree, a)[0]
         require(self.is_square(x), "non-square")
-        root = self.number(square_root(x.re, self.p)) if self.degree == 1 else root_in_extension(x)
+        root = self.root(x)
         assert root * root == x
         self.equally_right = {self.to_bytes(root), self.to_bytes(-root)}
         return min(self.equally_right)

@@ -2,15 +2,16 @@
 
 The isogenies to secp256k1 and BLS12-381 come from Vélu's formulas here, and not from the RFC's
 tables. The one to edwards448 follows the straight-line code of its Appendix G.2.4, and not
-RFC 7748's formula.
+RFC 7748's formula. G2's cofactor is cleared by Appendix G.3's endomorphism, and not by h_eff.
 """
 
 import hashlib
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 
 from tests.textbook import Cubic
-from tests.vectors.textbook_encodings import require, square_root
+from tests.vectors.textbook_arithmetic import power
+from tests.vectors.textbook_encodings import require
 
 # §8: the hash, the security level k, and Z.
 SUITES = {
@@ -21,6 +22,7 @@ SUITES = {
     "edwards25519": (hashlib.sha512, 128, 2),
     "edwards448": (hashlib.shake_256, 224, -1),
     "bls12-381-g1": (hashlib.sha256, 128, 11),
+    "bls12-381-g2": (hashlib.sha256, 128, (-2, -1)),
 }
 MONTGOMERY_A = {"edwards25519": 486662, "edwards448": 156326}
 ISOGENOUS_A = 0x3F8731ABDD661ADCA08A5558F0F5D272E953D363CB6F0E5D405447C01A444533
@@ -38,6 +40,7 @@ BLS_B = int(
     16,
 )
 BLS_H_EFF = 0xD201000000010001
+BLS_PARAMETER = -0xD201000000010000
 
 
 def expand_message(function, k, msg, dst, size):
@@ -58,10 +61,15 @@ def expand_message(function, k, msg, dst, size):
     return uniform[:size]
 
 
+def sgn0(x):
+    """§4.1, for m = 2. It is right for m = 1 too."""
+    return x.re % 2 | (x.re == 0) & x.im % 2
+
+
 class Hashing:
     def signed_root(self, square, sign):
-        root = square_root(square.re, self.p)
-        return self.number(root if root % 2 == sign else -root)
+        root = self.root(square)
+        return root if sgn0(root) == sign else -root
 
     def simplified_swu(self, u, z, a, b):
         """§6.6.2."""
@@ -70,12 +78,11 @@ class Hashing:
         x = b / (a * z) if bottom == 0 else -b / a * (self.number(1) / bottom + 1)
         if not self.is_square(g(x)):
             x = x * u * u * z
-        return x, self.signed_root(g(x), u.re % 2)
+        return x, self.signed_root(g(x), sgn0(u))
 
-    def to_secp256k1(self, x, y):
-        """Vélu's isogeny of degree 3, and then the scaling by 1/3 that gives b = 7."""
-        a, b, x0 = map(self.number, (ISOGENOUS_A, ISOGENOUS_B, -X_DEN_LINEAR))
-        x0 = x0 / 2
+    def by_degree_3(self, point, a, b, x0):
+        """Vélu's isogeny whose kernel has x0, and then the scaling by 1/3 that gives our b."""
+        x, y = point
         v, w = (x0 * x0 * 3 + a) * 2, Cubic(1, 0, a, b).right_side(x0) * 4
         gap = x - x0
         image = x + v / gap + w / (gap * gap)
@@ -104,7 +111,25 @@ class Hashing:
             x, y = x + moved[0] - member[0], y + moved[1] - member[1]
         return x / 11**2, y / 11**3
 
+    def psi(self, point):
+        """Appendix G.3."""
+        if point is None:
+            return None
+        x, y = (self.number(c.re, -c.im) for c in point)
+        return x / power(self.number(1, 1), (self.p - 1) // 3), y / power(
+            self.number(1, 1), (self.p - 1) // 2
+        )
+
+    def cleared_in_g2(self, point):
+        """[z² - z - 1]P + [z - 1]ψ(P) + ψ²(2P), where z is negative."""
+        z = BLS_PARAMETER
+        first = self.mul(z * z - z - 1, point)
+        second = self.mul(1 - z, self.negate(self.psi(point)))
+        return self.add(self.add(first, second), self.psi(self.psi(self.add(point, point))))
+
     def cleared(self, point):
+        if self.degree == 2:
+            return self.cleared_in_g2(point)
         return self.mul(BLS_H_EFF if self.params["name"] == "bls12-381-g1" else self.h, point)
 
     def elligator_2(self, u, z, j):
@@ -127,8 +152,8 @@ class Hashing:
             yn, yd = (tt * 4 - 1) * s - tv2 * s, tv2 * s - (ss + 1) * tt * 2 + s
         return self.neutral if xd * yd == 0 else (xn / xd, yn / yd)
 
-    def mapped(self, number):
-        name, u = self.params["name"], self.number(number)
+    def mapped(self, u):
+        name = self.params["name"]
         z = SUITES[name][2]
         if self.edwards:
             return self.to_edwards(*self.elligator_2(u, z, self.number(MONTGOMERY_A[name])))
@@ -137,7 +162,13 @@ class Hashing:
             return self.to_bls12_381(self.simplified_swu(u, z, a, b))
         if name == "secp256k1":
             a, b = self.number(ISOGENOUS_A), self.number(ISOGENOUS_B)
-            return self.to_secp256k1(*self.simplified_swu(u, z, a, b))
+            return self.by_degree_3(
+                self.simplified_swu(u, z, a, b), a, b, self.number(-X_DEN_LINEAR) / 2
+            )
+        if name == "bls12-381-g2":  # §8.8.2; x_den is (x + 6 - 6i)², and the scaling is by -1/3
+            a, b = self.number(0, 240), self.number(1012, 1012)
+            point = self.simplified_swu(u, self.number(*z), a, b)
+            return self.negate(self.by_degree_3(point, a, b, self.number(-6, 6)))
         return self.simplified_swu(u, z, self.cubic.a4, self.cubic.a6)
 
     def hash_to_field(self, msg, dst, count):
@@ -146,8 +177,9 @@ class Hashing:
         self.flag("long-dst", len(dst) > 255)
         function, k, _ = SUITES[self.params["name"]]
         size = (self.p.bit_length() + k + 7) // 8
-        uniform = expand_message(function, k, msg, dst, count * size)
-        return [int.from_bytes(uniform[i * size :][:size]) for i in range(count)]
+        uniform = expand_message(function, k, msg, dst, count * self.degree * size)
+        numbers = (int.from_bytes(uniform[i:][:size]) for i in range(0, len(uniform), size))
+        return [self.number(*islice(numbers, self.degree)) for _ in range(count)]
 
     def op_hash_to_curve(self, msg, dst):
         first, second = map(self.mapped, self.hash_to_field(msg, dst, 2))
@@ -160,4 +192,4 @@ class Hashing:
     def op_map_to_curve(self, u):
         require(len(u) == self.size, "malformed")
         self.flag("unreduced-operand", not self.is_reduced(u))
-        return self.raw_result(self.cleared(self.mapped(int.from_bytes(u))))
+        return self.raw_result(self.cleared(self.mapped(self.from_bytes(u))))

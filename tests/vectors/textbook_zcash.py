@@ -1,6 +1,10 @@
 """The second judge's part for ZCash's form of BLS12-381's points."""
 
-from tests.vectors.textbook_encodings import require, square_root
+from tests.vectors.textbook_encodings import require
+
+
+def rank(number):
+    return number.im, number.re
 
 
 class Zcash:
@@ -10,19 +14,26 @@ class Zcash:
         bits = "".join(f"{byte:08b}" for byte in p)
         short_flags, long_flags = ("100", "101", "110"), ("000", "010")
         flags = bits[:3]
-        require(flags in {48: short_flags, 96: long_flags}.get(len(p), ()), "malformed")
+        require(
+            flags in {self.size: short_flags, 2 * self.size: long_flags}.get(len(p), ()),
+            "malformed",
+        )
         if flags[1] == "1":
             require("1" not in bits[3:], "malformed")
             self.flag("zcash-infinity")
-            self.also.add(b"\4" + bytes(96))
+            self.also.add(b"\4" + bytes(2 * self.size))
             return b"\0"
-        x, y = int(bits[3:384], 2), int(bits[384:] or "0", 2)
-        self.flag("coordinate-out-of-range", max(x, y) >= self.p)
-        if len(p) == 48:
-            root = square_root((x**3 + 4) % self.p, self.p)
-            require(root is not None, "off-curve")
-            y = sorted((root, self.p - root))[int(flags[2])]
-        point = self.number(x), self.number(y)
+        numbers = [int(bits[max(start, 3) : start + 384], 2) for start in range(0, len(bits), 384)]
+        require(max(numbers).bit_length() <= 381, "malformed")
+        self.flag("coordinate-out-of-range", max(numbers) >= self.p)
+        x = self.number(*reversed(numbers[: self.degree]))
+        if len(p) == self.size:
+            require(self.is_square(self.cubic.right_side(x)), "off-curve")
+            root = self.root(self.cubic.right_side(x))
+            y = sorted((root, -root), key=rank)[int(flags[2])]
+        else:
+            y = self.number(*reversed(numbers[self.degree :]))
+        point = x, y
         require(self.contains(point), "off-curve")
         if not self.in_subgroup(point):
             self.flag("small-order" if self.has_small_order(point) else "mixed-order")
@@ -31,8 +42,9 @@ class Zcash:
 
     def op_encode_zcash(self, p):
         point = self.raw_point(p)
+        shift = 8 * self.size - 3
         if point is None:
-            return (0b110 << 381).to_bytes(48)
+            return (0b110 << shift).to_bytes(self.size)
         x, y = point
-        flags = 0b101 if y.re > (-y).re else 0b100
-        return (flags << 381 | x.re).to_bytes(48)
+        flags = 0b101 if rank(y) > rank(-y) else 0b100
+        return (flags << shift | x.im << 384 | x.re).to_bytes(self.size)

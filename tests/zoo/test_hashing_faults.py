@@ -31,9 +31,10 @@ class OnlyZeroIsExceptional(Sound):
 
 
 class SignOfUnreducedInput(Sound):
-    def mapped(self, number):
-        point = super().mapped(number)
-        return self.negate(point) if self.p <= number < 2**256 else point
+    def op_map_to_curve(self, u):
+        number = int.from_bytes(u)
+        is_unreduced = len(u) == 32 and number >= self.p
+        return super().op_map_to_curve((-number % self.p).to_bytes(32) if is_unreduced else u)
 
 
 class LongTagCut(Sound):
@@ -50,8 +51,8 @@ class TagOf255Hashed(Sound):
 
 class ShortElementPaddedOnTheRight(Sound):
     def hash_to_field(self, msg, dst, count):
-        elements = [u % self.p for u in super().hash_to_field(msg, dst, count)]
-        return [u << 8 if u < 2**248 else u for u in elements]
+        elements = super().hash_to_field(msg, dst, count)
+        return [u * 256 if u.re < 2**248 else u for u in elements]
 
 
 def causes(library, op):

@@ -1,6 +1,7 @@
 """Operands and results of bare field and scalar arithmetic, where every value can be chosen."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import count, islice, product
 
@@ -220,15 +221,34 @@ def square_fold(ctx: SearchContext) -> Iterator[Probe]:
     """The first squares from a power of two on. With the higher root, the second fold carries."""
     field = ctx.field
     for bits in _fold_bounds(field.p):
-        offsets = (offset for offset in count() if is_square(field, 2**bits + offset))
+        # In F_p² the second part is 2^bits too: a root in F_p alone would have no products to fold.
+        start = in_each_part(field, 2**bits)
+        offsets = (offset for offset in count() if is_square(field, start + offset))
+        subject = "The square" if field.degree == 1 else "The square's first part"
         for offset in islice(offsets, SQUARES_PAST_A_FOLD):
-            comment = f"The square is congruent to 2^{bits} plus {offset}."
-            yield Probe(f"2e{bits}-plus-{offset}", comment, a=(2**bits + offset) % field.p)
+            comment = f"{subject} is congruent to 2^{bits} plus {offset}."
+            yield Probe(f"2e{bits}-plus-{offset}", comment, a=(start + offset) % field.p)
+
+
+def _noting_imaginary_root(ctx: SearchContext, probe: Probe) -> Probe:
+    c0, c1 = parts(probe.a or 0)
+    if ctx.field.degree == 1 or c1 or is_square(Field(ctx.field.p, 1), c0):
+        return probe
+    return replace(probe, target=Target.IMAGINARY_ROOT)
 
 
 @family(Kind.FIELD_RADICAND, "exact-operand", target=Target.OPERAND_EDGE)
 def exact_radicand(ctx: SearchContext) -> Iterator[Probe]:
-    return _exact_operands(ctx, ctx.field)
+    return (_noting_imaginary_root(ctx, probe) for probe in _exact_operands(ctx, ctx.field))
+
+
+@family(Kind.FIELD_RADICAND, target=Target.IMAGINARY_ROOT)
+def imaginary_root(ctx: SearchContext) -> Iterator[Probe]:
+    """The usual methods for F_p² have a branch for these."""
+    p = ctx.field.p
+    for draw in range(8) if ctx.field.degree == 2 else ():
+        comment = "The operand is in F_p, and has no root there."
+        yield Probe(f"draw-{draw}", comment, a=-((1 + ctx.rng.below(p - 1)) ** 2) % p)
 
 
 @family(Kind.FIELD_RADICAND, "unreduced")
@@ -264,7 +284,8 @@ def root_of_unity(ctx: SearchContext) -> Iterator[Probe]:
     unity = field.power(_non_square(ctx), units >> twos)
     of_odd_order = field.power(random_element(ctx, field), 2**twos)
     for exponent in reversed(range(twos + 1)):
-        yield Probe(f"order-2e{exponent}", f"The operand has order 2^{exponent}.", a=unity)
+        comment = f"The operand has order 2^{exponent}."
+        yield _noting_imaginary_root(ctx, Probe(f"order-2e{exponent}", comment, a=unity))
         comment = f"The operand's order is 2^{exponent} times an odd number."
         yield Probe(f"order-2e{exponent}-times-odd", comment, a=unity * of_odd_order % p)
         unity = unity * unity % p

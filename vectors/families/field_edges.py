@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from curveproof.engine.curves import Model, Point
-from curveproof.engine.curves.fields import Element, Gaussian
+from curveproof.engine.curves.fields import Element, Field, Gaussian
 from curveproof.vectors.families import family
-from curveproof.vectors.search.algebra import divide
+from curveproof.vectors.operations.curve_sets import is_bls12
+from curveproof.vectors.search.algebra import divide, is_square, xs_with_real_cubic
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.inversions import slow_inverses
 from curveproof.vectors.search.patterns import Depth, Pattern, ones, patterns
@@ -80,6 +81,28 @@ def input_edge(ctx: SearchContext) -> Iterator[Probe]:
     depths = {name: quantity.depth for name, quantity in quantities(ctx.curve).items()}
     for name, claim, point in edges(ctx, depths):
         yield Probe(name, f"At the input, {claim}.", p=point)
+
+
+@family(Kind.POINT, target=Target.FIELD_EDGE)
+def zero_part(ctx: SearchContext) -> Iterator[Probe]:
+    """In G2, a part that is zero changes how a root is taken, and how its sign is told."""
+    curve, p = ctx.curve, ctx.field.p
+    if not is_bls12(curve) or ctx.field.degree == 1:
+        return
+
+    def xs_with_y(is_real: bool) -> Iterator[Element]:
+        xs = (x for c1 in ctx.scalars() for x in xs_with_real_cubic(p, curve.a, curve.b, c1))
+        return (x for x in xs if is_square(Field(p, 1), x * x * x + curve.b) == is_real)
+
+    for name, zero, xs in (
+        ("x/real", "second part of x", (Gaussian(c0, 0) for c0 in ctx.scalars())),
+        ("x/imaginary", "first part of x", (Gaussian(0, c1) for c1 in ctx.scalars())),
+        ("y/real", "second part of y", xs_with_y(is_real=True)),
+        ("y/imaginary", "first part of y", xs_with_y(is_real=False)),
+    ):
+        point = next(filter(None, map(ctx.lift, xs)))
+        yield Probe(name, f"At the input, the {zero} is 0.", p=point)
+        yield Probe(f"{name}-negated", f"At the input, the {zero} is 0.", p=ctx.negate(point))
 
 
 @family(Kind.RESULT, target=Target.FIELD_EDGE)

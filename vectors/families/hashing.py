@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from curveproof.engine.curves.fields import parts
 from curveproof.vectors.encodings.expansion import OVERSIZE_PREFIX, Xmd
 from curveproof.vectors.families import family
 from curveproof.vectors.families.wording import counted
@@ -48,30 +49,41 @@ def message_to_hash(ctx: SearchContext) -> Iterator[Probe]:
     yield Probe("zeros", "The message is all zeros.", inputs={"msg": bytes(32)})
 
 
-def _element_searches(ctx: SearchContext, count: int, index: int) -> Searches:
-    curve, suite = ctx.curve, SUITES[ctx.curve.name]
-    p, name = curve.field.p, f"u{index}"
+def _number_searches(ctx: SearchContext, count: int, index: int) -> Searches:
+    """For one of the numbers of which `count` field elements are made."""
+    suite, p, degree = SUITES[ctx.curve.name], ctx.field.p, ctx.field.degree
+    element, part = divmod(index, degree)
+    name = f"u{element}" if degree == 1 else f"u{element}/c{part}"
+    subject = f"u{element}" if degree == 1 else f"u{element}'s c{part}"
 
     def piece(msg: bytes) -> bytes:
-        return suite.uniform_pieces(msg, USUAL_DST, count)[index]
+        return suite.uniform_pieces(msg, USUAL_DST, count * degree)[index]
 
-    def element(msg: bytes) -> int:
+    def number(msg: bytes) -> int:
         return int.from_bytes(piece(msg)) % p
 
+    def part_of_x(msg: bytes) -> int:
+        u = suite.hash_to_field(ctx.field, msg, USUAL_DST, count)[element]
+        return parts(suite.map.choose(ctx.curve, u).x)[part]
+
+    x = "x" if degree == 1 else f"c{part} of the x"
     return {
         f"{name}/bytes-zero": (
-            f"The bytes that are reduced to {name} start with 00.",
+            f"The bytes that are reduced to {subject} start with 00.",
             lambda msg: piece(msg)[0] == 0,
         ),
         f"{name}/bytes-ones": (
-            f"The bytes that are reduced to {name} start with ff.",
+            f"The bytes that are reduced to {subject} start with ff.",
             lambda msg: piece(msg)[0] == 0xFF,
         ),
-        f"{name}/short": (f"{name} is below p/256.", lambda msg: element(msg) < p // 256),
-        f"{name}/high": (f"{name} is within p/256 of p.", lambda msg: p - element(msg) < p // 256),
+        f"{name}/short": (f"{subject} is below p/256.", lambda msg: number(msg) < p // 256),
+        f"{name}/high": (
+            f"{subject} is within p/256 of p.",
+            lambda msg: p - number(msg) < p // 256,
+        ),
         f"{name}/short-x": (
-            f"The x that the map takes for {name} is below p/256.",
-            lambda msg: suite.map.choose(curve, element(msg)).x < p // 256,
+            f"The {x} that the map takes for u{element} is below p/256.",
+            lambda msg: part_of_x(msg) < p // 256,
         ),
     }
 
@@ -94,10 +106,11 @@ def _block_searches(expander: Xmd, size: int) -> Searches:
 def _rare_hashes(ctx: SearchContext, count: int) -> Iterator[Probe]:
     suite = SUITES[ctx.curve.name]
     searches: Searches = {}
-    for index in range(count):
-        searches |= _element_searches(ctx, count, index)
+    numbers = count * ctx.field.degree
+    for index in range(numbers):
+        searches |= _number_searches(ctx, count, index)
     if isinstance(suite.expander, Xmd):
-        searches |= _block_searches(suite.expander, count * suite.element_size)
+        searches |= _block_searches(suite.expander, numbers * suite.element_size)
     for name, (comment, wanted) in searches.items():
         if msg := first_where(ctx.rng.strings(MESSAGE_SIZE), wanted, 8):
             yield Probe(name, comment, inputs={"msg": msg})

@@ -22,6 +22,8 @@ SIZES = (*range(10), 15, 16, 17, 21, 31, 32, 33, 64)
 # Most libraries choose a window by the size's logarithm. libsecp256k1 changes method at 88, and
 # curve25519-dalek changes at 190, 500 and 800.
 LARGE_SIZES = (65, 88, 128, 129, 190, 256, 257, 500, 512, 800, 1024, 1025)
+# Points over F_p² are twice as long, and only the logarithm matters to their libraries.
+LARGE_SIZES_IN_DEGREE_2 = (65, 128, 129, 256, 257, 512, 1025)
 # For interleaved windows, and for buckets.
 SPECIAL_SIZES = (2, 9, 40)
 LARGE_SPECIAL_SIZE = 200
@@ -37,7 +39,9 @@ def _has_large_sums(ctx: SearchContext) -> bool:
 
 
 def _sizes(ctx: SearchContext) -> tuple[int, ...]:
-    return SIZES + LARGE_SIZES if _has_large_sums(ctx) else SIZES
+    if not _has_large_sums(ctx):
+        return SIZES
+    return SIZES + (LARGE_SIZES if ctx.field.degree == 1 else LARGE_SIZES_IN_DEGREE_2)
 
 
 def _random_points(ctx: SearchContext) -> list[Point]:

@@ -2,44 +2,48 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count
+from itertools import product
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.curves import Model
-from curveproof.engine.curves.fields import parts
+from curveproof.engine.curves.fields import Element, Field, Gaussian
 from curveproof.vectors.families import family
+from curveproof.vectors.search.algebra import is_square, xs_with_real_cubic
 from curveproof.vectors.search.context import SearchCache, SearchContext, first
-from curveproof.vectors.search.curve_maps import Candidate, IsogenousSwu
+from curveproof.vectors.search.curve_maps import Candidate, IsogenousSwu, sgn0
 from curveproof.vectors.search.hashing_suites import SUITES
 from curveproof.vectors.search.inversions import slow_inverses
 from curveproof.vectors.search.patterns import Depth, Pattern, ones, patterns
 from curveproof.vectors.search.probes import Kind, Probe
+from curveproof.vectors.search.residues import following
 from curveproof.vectors.search.targets import Target
 from curveproof.vectors.search.torsion import curve_torsion, distinct_x
 
 # The curves on which Elligator 2 works, for those to which its points are then carried.
 MONTGOMERY_FORMS = {"edwards25519": "curve25519", "edwards448": "curve448"}
 
+ROOT_DRAWS = 2
+
 # Gives a u at which some value of the map is the one given, if there is one.
-Solve = Callable[[int], int | None]
+Solve = Callable[[Element], Element | None]
 
 
 def _probe(
-    ctx: SearchContext, name: str, comment: str, u: int, target: Target | None = None
+    ctx: SearchContext, name: str, comment: str, u: Element, target: Target | None = None
 ) -> Probe:
-    return Probe(name, comment, inputs={"u": u.to_bytes(ctx.field.size)}, target=target)
+    return Probe(name, comment, inputs={"u": ctx.field.to_bytes(u)}, target=target)
 
 
-def _is_exceptional(ctx: SearchContext, u: int) -> bool:
+def _is_exceptional(ctx: SearchContext, u: Element) -> bool:
     curve_map = SUITES[ctx.curve.name].map
-    return u * curve_map.denominator(curve_map.z * u * u) % ctx.field.p == 0
+    return not u * curve_map.denominator(curve_map.z * u * u) % ctx.field.p
 
 
-def _both_signs(ctx: SearchContext, name: str, comment: str, u: int | None) -> Iterator[Probe]:
-    """u and -u give the same x. One is even and one is odd."""
+def _both_signs(ctx: SearchContext, name: str, comment: str, u: Element | None) -> Iterator[Probe]:
+    """u and -u give the same x. One is even and one is odd, as sgn0 has it."""
     if u:
-        for signed in sorted((u, ctx.field.p - u), key=lambda value: value % 2):
-            parity = "odd" if signed % 2 else "even"
+        for signed in sorted((u, -u % ctx.field.p), key=sgn0):
+            parity = "odd" if sgn0(signed) else "even"
             yield _probe(ctx, f"{name}/{parity}", f"{comment} u is {parity}.", signed)
 
 
@@ -50,14 +54,14 @@ def map_exception(ctx: SearchContext) -> Iterator[Probe]:
     comment = "Z u² is -1, so the map's denominator is zero."
     yield from _both_signs(ctx, "no-inverse", comment, curve_map.input_with_t(curve, -1))
 
-    xs = {"zero-x": ("is 0", 0)}
+    xs: dict[str, tuple[str, Element]] = {"zero-x": ("is 0", 0)}
     if isinstance(curve_map, IsogenousSwu):
         for rank, kernel_x in enumerate(curve_map.isogeny.kernel, 1):
             xs[f"kernel-{rank}"] = "is that of a point in the isogeny's kernel", kernel_x
     if curve.model is Model.EDWARDS:
         montgomery = SearchCache(find_curve(MONTGOMERY_FORMS[curve.name]), "").context("")
         xs = {
-            name: (f"is that of a point of order {order}", parts(x)[0])
+            name: (f"is that of a point of order {order}", x)
             for name, order, (x, _) in distinct_x(curve_torsion(montgomery))
         }
     for name, (what, x) in xs.items():
@@ -70,7 +74,7 @@ def map_exception(ctx: SearchContext) -> Iterator[Probe]:
 @family(Kind.MAP_INPUT, seeded=False)
 def map_range(ctx: SearchContext) -> Iterator[Probe]:
     """The sign of an unreduced u is that of its residue, and p is odd."""
-    p, width = ctx.field.p, 8 * ctx.field.size
+    p, width = ctx.field.p, 8 * ctx.field.size // ctx.field.degree
     values = {
         "1": ("1", 1),
         "2": ("2", 2),
@@ -87,7 +91,40 @@ def map_range(ctx: SearchContext) -> Iterator[Probe]:
         yield _probe(ctx, name, f"u is {text}.", u, target)
 
 
-def _input_with_denominator(ctx: SearchContext, value: int) -> int | None:
+@family(Kind.MAP_INPUT, "map-part", target=Target.MAP_EXCEPTION)
+def part_of_input(ctx: SearchContext) -> Iterator[Probe]:
+    """In F_p², sgn0 looks at c1 only where c0 is zero modulo p."""
+    if ctx.field.degree == 1:
+        return
+    p, even = ctx.field.p, 2 + 2 * ctx.rng.below(ctx.field.p // 2 - 1)
+    values = {"0": 0, "p": p, "1": 1, "even": even, "odd": even + 1}
+    for (first_name, c0), (second_name, c1) in product(values.items(), repeat=2):
+        comment = f"The first part of u is {first_name}, and the second is {second_name}."
+        yield _probe(ctx, f"u/{first_name}/{second_name}", comment, Gaussian(c0, c1))
+
+
+@family(Kind.MAP_INPUT, "map-root", target=Target.MAP_EXCEPTION)
+def part_of_root(ctx: SearchContext) -> Iterator[Probe]:
+    """Roots in F_p² of a value in F_p are a case of their own, and have one part that is zero."""
+    curve, p, curve_map = ctx.curve, ctx.field.p, SUITES[ctx.curve.name].map
+    if ctx.field.degree == 1 or not isinstance(curve_map, IsogenousSwu):
+        return
+    a, b = curve_map.isogeny.a, curve_map.isogeny.b
+
+    def inputs(number: int, is_real: bool) -> Iterator[Element | None]:
+        for c1 in ctx.scalars():
+            for x in xs_with_real_cubic(p, a, b, c1):
+                if is_square(Field(p, 1), (x * x + a) * x + b) == is_real:
+                    yield curve_map.input_choosing(curve, Candidate(number, x))
+
+    for number, (name, part) in product((1, 2), (("real", "second"), ("imaginary", "first"))):
+        comment = f"The map takes x{number}, and the {part} part of its y is 0."
+        for draw in range(ROOT_DRAWS):
+            u = first(inputs(number, name == "real"), 3)
+            yield from _both_signs(ctx, f"{name}/x{number}/draw-{draw}", comment, u)
+
+
+def _input_with_denominator(ctx: SearchContext, value: Element) -> Element | None:
     curve_map = SUITES[ctx.curve.name].map
     solutions = curve_map.solve_denominator(ctx.curve, value)
     inputs = (curve_map.input_with_t(ctx.curve, t) for t in solutions)
@@ -98,13 +135,15 @@ def _input_with_denominator(ctx: SearchContext, value: int) -> int | None:
 def map_edge(ctx: SearchContext) -> Iterator[Probe]:
     curve, p, curve_map = ctx.curve, ctx.field.p, SUITES[ctx.curve.name].map
 
-    def choosing(number: int, x: int) -> int | None:
+    def choosing(number: int, x: Element) -> Element | None:
         return curve_map.input_choosing(curve, Candidate(number, x))
 
-    def unless_exceptional(u: int | None) -> int | None:
+    def unless_exceptional(u: Element | None) -> Element | None:
         return None if u is None or _is_exceptional(ctx, u) else u
 
-    core, slow = patterns(p, Depth.CORE), list(slow_inverses(p))
+    core = patterns(p, Depth.CORE)
+    slow = list(slow_inverses(p)) if ctx.field.degree == 1 else []  # else a norm is inverted
+    each = "" if ctx.field.degree == 1 else ", in each part"
     with_t = partial(curve_map.input_with_t, curve)
     quantities: dict[str, tuple[str, list[Pattern], Solve]] = {
         "u": ("u", patterns(p, Depth.WIDE), lambda u: u),
@@ -120,8 +159,8 @@ def map_edge(ctx: SearchContext) -> Iterator[Probe]:
     }
     for name, (subject, wanted, solve) in quantities.items():
         for pattern in wanted:
-            values = (pattern.draw(ctx.rng, attempt) % p for attempt in count())
+            values = following(ctx, ctx.field, pattern)
             if u := first((unless_exceptional(solve(value)) for value in values), 3):
                 target = Target.SLOW_INVERSION if pattern in slow else None
-                comment = f"{subject} {pattern.comment}."
+                comment = f"{subject} {pattern.comment}{each}."
                 yield _probe(ctx, f"{name}/{pattern.name}", comment, u, target)

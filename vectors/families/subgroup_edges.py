@@ -7,6 +7,7 @@ subgroup refuses every other edge before it does any arithmetic.
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from curveproof.vectors.encodings.terms import split
 from curveproof.vectors.families import family
 from curveproof.vectors.judging.requests import compute, mul_base
 from curveproof.vectors.operations.curve_sets import is_bls12
@@ -16,6 +17,12 @@ from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.targets import Target
 
 CANDIDATES = 2048
+FULL_WORD = ones(64)
+# By the field's degree, the numbers that make up a point: their names, and their words.
+NUMBERS = {
+    1: {"x": "x", "y": "y"},
+    2: {f"{axis}/{part}": f"{axis}'s {part}" for axis in "xy" for part in ("c0", "c1")},
+}
 
 # Gives a coordinate's distance from an edge.
 Distance = Callable[[int], int]
@@ -28,10 +35,10 @@ def _distances(p: int) -> Iterator[tuple[str, str, Distance]]:
     yield "under-half", "p/2 from below", lambda value: (p // 2 - value) % p
     yield "over-half", "p/2 from above", lambda value: (value - p // 2 - 1) % p
     for word in range(p.bit_length() // 64):
-        for fill, edge in (("zeros", 0), ("ones", ones(64))):
+        for fill, edge in (("zeros", 0), ("ones", FULL_WORD)):
 
             def distance(value: int, word: int = word, edge: int = edge) -> int:
-                return (value >> 64 * word) & ones(64) ^ edge
+                return (value >> 64 * word) & FULL_WORD ^ edge
 
             yield f"word-{word}-{fill}", f"having {fill} in word {word} of 64 bits", distance
 
@@ -46,12 +53,14 @@ def _nearest(ctx: SearchContext) -> list[tuple[str, str, int]]:
     width = width_in_limbs(p)
     forms = {"": ("", 1), "montgomery-": (f" times 2^{width}", 2**width)}
     found = []
-    for axis, bytes_of in (("x", curve.x_bytes), ("y", curve.y_bytes)):
+    size = curve.field.size // curve.field.degree
+    columns = zip(*(split(point[1:], size) for point in points), strict=True)
+    for (axis, words), column in zip(NUMBERS[curve.field.degree].items(), columns, strict=True):
         for form, (times, scale) in forms.items():
-            values = [int.from_bytes(bytes_of(point)) * scale % p for point in points]
+            values = [int.from_bytes(number) * scale % p for number in column]
             for name, edge, distance in _distances(p):
                 _, log = min(zip(map(distance, values), logs, strict=True))
-                claim = f"its {axis}{times} is the nearest of {CANDIDATES} to {edge}"
+                claim = f"its {words}{times} is the nearest of {CANDIDATES} to {edge}"
                 found.append((f"{axis}/{form}{name}", claim, log))
     return found
 

@@ -1,13 +1,13 @@
 """Requests for the engine's arithmetic, which are gathered and then answered in batches."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
 from curveproof.engine.arithmetic import engine_for
 from curveproof.engine.curves import Curve, Point
-from curveproof.engine.curves.fields import Field
+from curveproof.engine.curves.fields import Field, divide_up
 from curveproof.engine.field_arithmetic import field_engine_for
 
 # A routine of the engine, a letter for each of its operands, then the operands: scalars (k, l)
@@ -71,16 +71,18 @@ def together(requests: Iterable[Request]) -> Request:
 
 def _batches(curve: Curve, requests: list[Request]) -> Iterator[list[Request]]:
     """Groups requests by routine. Long scalars go apart, or they would slow the rest down."""
-    usual_limit = 256**curve.scalar_size
+    usual_bits = 8 * curve.scalar_size
+
+    def length(request: Request) -> int:
+        """In units of a usual scalar."""
+        return divide_up(request[FIRST_OPERAND].bit_length() or 1, usual_bits)
+
     for routine in set(map(itemgetter(0), requests)):
         batch = [request for request in requests if request[0] == routine]
         letters = batch[0][1]
-        if letters.startswith("k"):
-            long = [request for request in batch if request[FIRST_OPERAND] >= usual_limit]
-            if long:
-                yield long
-                batch = [request for request in batch if request[FIRST_OPERAND] < usual_limit]
-        if batch:
+        if letters.startswith("k") and max(map(itemgetter(FIRST_OPERAND), batch)) >> usual_bits:
+            yield from (list(alike) for _, alike in groupby(sorted(batch, key=length), length))
+        else:
             yield batch
 
 

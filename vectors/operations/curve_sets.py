@@ -46,7 +46,10 @@ PRIME_WEIERSTRASS = CurveSet(
     "Weierstrass over F_p, but not BLS12",
     lambda curve: is_prime_weierstrass(curve) and not is_bls12(curve),
 )
-BLS12_381 = CurveSet("bls12-381-g1", lambda curve: is_bls12(curve) and curve.name == "bls12-381-g1")
+BLS12_381 = CurveSet(
+    "bls12-381-g1, bls12-381-g2",
+    lambda curve: is_bls12(curve) and curve.name.startswith("bls12-381"),
+)
 WEIERSTRASS_WITH_OID = CurveSet(
     "Weierstrass with an OID", lambda curve: is_weierstrass(curve) and curve.oid is not None
 )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from curveproof.engine.curves import Curve
+from curveproof.engine.curves.fields import Element
 from curveproof.vectors.encodings.expansion import MAX_DST_SIZE
 from curveproof.vectors.encodings.residues import FIELD_ELEMENT
 from curveproof.vectors.encodings.values import MESSAGE, POINT, ValueType
@@ -20,7 +21,7 @@ USUAL_DST = b"CURVEPROOF-V01-CS01"
 MESSAGE_SIZE = 12  # of a message with nothing special about it
 
 
-def _map_and_clear(judgement: Judgement, elements: Sequence[int]) -> Steps[bytes]:
+def _map_and_clear(judgement: Judgement, elements: Sequence[Element]) -> Steps[bytes]:
     """§3: maps one or two elements, adds their points, and clears the cofactor."""
     curve = judgement.curve
     point, *others = (SUITES[curve.name].map.point(curve, u) for u in elements)
@@ -37,8 +38,7 @@ def _hash(judgement: Judgement, msg: bytes, dst: bytes, count: int) -> Steps[byt
     curve = judgement.curve
     judgement.note("empty-dst", not dst)
     judgement.note("long-dst", len(dst) > MAX_DST_SIZE)
-    pieces = SUITES[curve.name].uniform_pieces(msg, dst, count)
-    elements = [int.from_bytes(piece) % curve.field.p for piece in pieces]
+    elements = SUITES[curve.name].hash_to_field(curve.field, msg, dst, count)
     return _map_and_clear(judgement, elements)
 
 
@@ -54,8 +54,8 @@ def judge_map(judgement: Judgement, u: bytes) -> Steps[bytes]:
     field = judgement.curve.field
     if len(u) != field.size:
         raise RejectedError("malformed")
-    judgement.note("unreduced-operand", int.from_bytes(u) >= field.p)
-    return (yield from _map_and_clear(judgement, [int.from_bytes(u) % field.p]))
+    judgement.note("unreduced-operand", not field.is_canonical(u))
+    return (yield from _map_and_clear(judgement, [field.from_bytes(u) % field.p]))
 
 
 def to_hash(ctx: SearchContext, probe: Probe) -> Inputs:
@@ -67,7 +67,7 @@ def _to_map(ctx: SearchContext, probe: Probe) -> Inputs:
 
 
 def _is_namesake(curve: Curve) -> bool:
-    """A user's own curve may have the name of BLS12-381's G1, and other parameters."""
+    """A user's own curve may have the name of a group of BLS12-381, and other parameters."""
     return curve.name.startswith("bls12") and not curve_sets.is_bls12(curve)
 
 

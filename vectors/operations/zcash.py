@@ -24,7 +24,9 @@ def _read(judgement: Judgement, data: bytes) -> Steps[Point]:
         raise RejectedError("malformed")
     if flags & HIGHER_Y and flags != COMPRESSED | HIGHER_Y:
         raise RejectedError("malformed")
-    coordinates = zcash.without_flags(data)
+    if zcash.has_stray_flags(curve.field, data):
+        raise RejectedError("malformed")
+    coordinates = zcash.reordered(curve.field, zcash.without_flags(data))
     if flags & AT_INFINITY:
         if any(coordinates):
             raise RejectedError("malformed")

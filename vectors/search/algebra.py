@@ -108,6 +108,14 @@ def quadratic_roots(field: Field, b: Element, c: Element) -> list[Element]:
     return [divide(field, root - b, 2) for root in square_roots(field, b * b - 4 * c)]
 
 
+def xs_with_real_cubic(p: int, a: Element, b: Element, c1: int) -> list[Element]:
+    """Each x in F_p² with this second part, which is not zero, at which x³ + a x + b is in F_p."""
+    prime_field, (a0, a1), (_, b1) = Field(p, 1), parts(a), parts(b)
+    # The cubic's second part is a quadratic in the first part of x.
+    linear, constant = (divide(prime_field, top, 3 * c1) for top in (a1, (a0 - c1 * c1) * c1 + b1))
+    return [Gaussian(parts(c0)[0], c1) for c0 in quadratic_roots(prime_field, linear, constant)]
+
+
 def cubic_roots(field: Field, a2: Element, a4: Element, a6: Element) -> list[Element]:
     """One root of x³ + a2 x² + a4 x + a6, if Cardano's formula finds it within a prime field."""
     if field.degree == 2:

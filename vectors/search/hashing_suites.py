@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from curveproof.engine.curves.fields import Element, Field, Gaussian
 from curveproof.vectors.encodings.expansion import Xmd, Xof
-from curveproof.vectors.search.bls12_isogeny import G1_ISOGENY
+from curveproof.vectors.search.bls12_isogeny import G1_ISOGENY, G2_ISOGENY
 from curveproof.vectors.search.curve_maps import (
     CurveMap,
     Elligator448,
@@ -19,15 +20,22 @@ class HashingSuite(NamedTuple):
 
     name: str  # the suite's id, without that ending
     expander: Xmd | Xof
-    element_size: int  # L: the uniform bytes that make one field element
+    element_size: int  # L: the uniform bytes that make one number modulo p
     map: CurveMap
     h_eff: int | None = None  # if it is not the cofactor
 
     def uniform_pieces(self, msg: bytes, dst: bytes, count: int) -> list[bytes]:
-        """§5.2: the bytes of each of hash_to_field's elements, before they are reduced."""
+        """§5.2: the bytes of each of `count` numbers, before they are reduced."""
         size = self.element_size
         uniform = self.expander.expand(msg, dst, count * size)
         return [uniform[start : start + size] for start in range(0, count * size, size)]
+
+    def hash_to_field(self, field: Field, msg: bytes, dst: bytes, count: int) -> list[Element]:
+        pieces = self.uniform_pieces(msg, dst, count * field.degree)
+        numbers = [int.from_bytes(piece) % field.p for piece in pieces]
+        if field.degree == 1:
+            return [*numbers]
+        return list(map(Gaussian, numbers[::2], numbers[1::2]))
 
 
 # §8.7, and Appendix E.1.
@@ -78,6 +86,13 @@ SUITES = {
         64,
         IsogenousSwu(11, G1_ISOGENY),
         h_eff=0xD201000000010001,
+    ),
+    "bls12-381-g2": HashingSuite(
+        "BLS12381G2_XMD:SHA-256_SSWU",
+        Xmd("sha256"),
+        64,
+        IsogenousSwu(Gaussian(-2, -1), G2_ISOGENY),
+        h_eff=0xBC69F08F2EE75B3584C6A0EA91B352888E2A8E9145AD7689986FF031508FFE1329C2F178731DB956D82BF015D1212B02EC0EC69D7477C1AE954CBC06689F6A359894C0ADEBBF6B4E8020005AAA95551,
     ),
 }
 

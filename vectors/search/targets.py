@@ -18,6 +18,7 @@ class Target(StrEnum):
     OPERAND_EDGE = auto()  # an operand or the result of bare arithmetic is at such an edge
     LAST_FOLD = auto()  # its result is congruent to about a power of two at which numbers are split
     ROOT_OF_UNITY = auto()  # the power of two in a square's order is a rare one
+    IMAGINARY_ROOT = auto()  # in F_p², the square is in F_p and its root is not
 
     # The group law
     RECODING = auto()  # a recoding of the scalar makes an addition a doubling

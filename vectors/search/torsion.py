@@ -4,14 +4,15 @@ The engine adds neither on a twist nor at an Edwards curve's points at infinity,
 the cubic scale y² = x³ + a2 x² + a4 x + a6, to which every model maps.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count, islice
-from math import gcd, isqrt
+from math import gcd, prod
 from typing import NamedTuple
 
 from curveproof.engine.curves import Curve, Model, Point
-from curveproof.engine.curves.fields import Element, Field, Gaussian, parts
+from curveproof.engine.curves.fields import Element, Field, Gaussian, divide_up, parts
 from curveproof.engine.curves.primes import is_prime, small_factors
 from curveproof.vectors.encodings.decaf import is_rfc_9496
 from curveproof.vectors.judging.twists import small_primes
@@ -209,17 +210,26 @@ def _cube_roots_of_unity(prime: int) -> list[int]:
     return sorted(parts(root)[0] for root in quadratic_roots(Field(prime, 1), 1, 1))
 
 
-def _on_bls12(ctx: SearchContext) -> list[Torsion]:
-    """Two independent points of each small order, of each prime order, and of the highest order.
+def large_part(curve: Curve) -> int:
+    """The prime factor of a BLS12 curve's cofactor that is above n, or else 1."""
+    largest = small_factors(curve.cofactor).rest
+    return largest if largest > curve.order else 1
 
-    Outside the subgroup, a BLS12 curve over F_p is Z/m × Z/(m/3), where m² is 3h. That has too many
-    small points to list. The endomorphism φ(x, y) = (βx, y) gives the second point from the first,
-    and is what fast checks of the subgroup rely on, so its eigenvectors are included too.
+
+def _on_bls12(ctx: SearchContext) -> list[Torsion]:
+    """Two points of each small order, of each prime order, and of the highest order below n.
+
+    The points whose order is a power of one prime have rank two if its square divides h, and the
+    two are then independent. That makes too many small points to list. The endomorphism
+    φ(x, y) = (βx, y) gives the second point from the first. Fast checks of the subgroup rely on it,
+    or in G2 on a ψ that commutes with it, so its eigenvectors are included too.
     """
     curve, cubic, p = ctx.curve, cubic_of(ctx.curve), ctx.field.p
-    m = isqrt(3 * curve.cofactor)
-    factors = small_factors(m)
-    primes = sorted({prime for prime, _ in factors.small} | {factors.rest})
+    h = curve.cofactor // large_part(curve)
+    factors = small_factors(h)
+    exponents = Counter(dict(factors.small)) + Counter([factors.rest])
+    primes = sorted(exponents)
+    m = prod(prime ** divide_up(exponent, 2) for prime, exponent in exponents.items())
     beta, _ = _cube_roots_of_unity(p)
 
     def phi(point: Affine) -> Affine:
@@ -227,16 +237,17 @@ def _on_bls12(ctx: SearchContext) -> list[Torsion]:
 
     def eigenvectors(point: Affine, prime: int) -> list[Affine]:
         """φ(P) - λP, for each eigenvalue λ modulo the prime, which is P's order."""
-        eigenvalues = _cube_roots_of_unity(prime) if prime > 3 else []
+        eigenvalues = _cube_roots_of_unity(prime) if prime > 3 and exponents[prime] > 1 else []
         return [cubic.add(phi(point), cubic.mul(prime - value, point)) for value in eigenvalues]
 
     def is_general(point: Affine) -> bool:
-        """Whether it has order m, and no multiple of it but that of order 3 is an eigenvector."""
+        """Whether it has order m, and its multiples are eigenvectors only where all are."""
         lowest = {prime: cubic.mul(m // prime, point) for prime in primes}
         return all(low and all(eigenvectors(low, prime)) for prime, low in lowest.items())
 
     lifted = filter(None, map(cubic.lift, ctx.elements()))
-    general = next(filter(is_general, (cubic.mul(ctx.n, point) for point in lifted)))
+    others = ctx.n * large_part(curve)
+    general = next(filter(is_general, (cubic.mul(others, point) for point in lifted)))
     small = (order for order in range(2, EVERY_BLS12_ORDER_UP_TO + 1) if m % order == 0)
     found = []
     for order in sorted({*small, *primes, _power_in(m, 2), m} - {1}):

@@ -49,7 +49,7 @@ static void multiply_by_r(limb *r, const limb *a, const field *f) {
 }
 
 static bool is_usable_modulus(cp_number p) {
-    if (p.size == 0 || p.size > CP_MAX_LIMBS * sizeof(limb) || p.bytes[0] == 0) {
+    if (p.size == 0 || p.size > CP_PRIME_LIMBS * sizeof(limb) || p.bytes[0] == 0) {
         return false;
     }
     const bool is_odd = p.bytes[p.size - 1] % 2 == 1;

@@ -5,8 +5,8 @@
 
 #include "field/elements.h"
 
-/* Sets up F_p. Returns false unless p is odd, above 3, of at most CP_MAX_LIMBS limbs, and has no
- * leading zero byte. It may also do so if p is composite. */
+/* Sets up F_p. Returns false unless p is odd, above 3, of at most CP_PRIME_LIMBS limbs, and has
+ * no leading zero byte. It may also do so if p is composite. */
 bool cp_field_init(field *f, cp_number p, cp_backend backend);
 
 /* Sets up F_p^2 over `base`, which is another object and must outlive f. Returns false unless p is

@@ -6,7 +6,7 @@
 enum {
     THIRD = 20,        /* so many divsteps fit in one word together with their matrix */
     RADIX = 3 * THIRD, /* divsteps in a round, and bits in a digit */
-    MAX_DIGITS = (64 * CP_MAX_LIMBS + 8) / RADIX + 1
+    MAX_DIGITS = (64 * CP_PRIME_LIMBS + 8) / RADIX + 1
 };
 
 #define DIGIT_MASK ((INT64_C(1) << RADIX) - 1)
@@ -133,7 +133,7 @@ __attribute__((always_inline)) static inline void invert(limb *r, const limb *a,
     const size_t bits = 8 * prime->size;
     int64_t p[MAX_DIGITS] = {0}, f[MAX_DIGITS] = {0}, g[MAX_DIGITS] = {0};
     int64_t d[MAX_DIGITS] = {0}, e[MAX_DIGITS] = {1};
-    limb number[CP_MAX_LIMBS] = {0};
+    limb number[CP_PRIME_LIMBS] = {0};
     cp_field_residue(number, a, prime);
     repack((limb *)p, digits, RADIX, prime->p, prime->limbs, 64);
     repack((limb *)f, digits, RADIX, prime->p, prime->limbs, 64);

@@ -2,7 +2,7 @@
 
 /* r = t mod p, for t + carry R < 2p. */
 static void subtract_once(limb *r, const limb *t, limb carry, const field *f) {
-    limb less[CP_MAX_LIMBS];
+    limb less[CP_PRIME_LIMBS];
     limb borrow = 0;
     const size_t n = f->limbs;
     for (size_t i = 0; i < n; i++) {
@@ -18,7 +18,7 @@ static void subtract_once(limb *r, const limb *t, limb carry, const field *f) {
 
 /* Each round sets t = (t + a b[i] + m p) / 2^64, so t ends below a b / R + p < 2p. */
 static void multiply(limb *r, const limb *a, const limb *b, const field *f) {
-    limb t[CP_MAX_LIMBS + 1] = {0};
+    limb t[CP_PRIME_LIMBS + 1] = {0};
     const size_t n = f->limbs;
     for (size_t i = 0; i < n; i++) {
         double_limb sum = (double_limb)a[0] * b[i] + t[0];

@@ -5,7 +5,8 @@
 #include "curveproof.h"
 #include "field/limbs.h"
 
-#define CP_MAX_LIMBS 9
+#define CP_PRIME_LIMBS 9 /* of the longest prime */
+#define CP_MAX_LIMBS 12  /* of the longest element, which is one of F_p^2 */
 
 typedef struct field field;
 

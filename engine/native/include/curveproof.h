@@ -64,7 +64,7 @@ typedef struct {
 typedef struct {
     cp_model model;
     int degree;  /* 1, or 2 for F_p[i] with i^2 = -1 */
-    cp_number p; /* an odd prime with no leading zero byte: 576 bits at most, 256 in degree 2 */
+    cp_number p; /* an odd prime with no leading zero byte: 576 bits at most, 384 in degree 2 */
     cp_number order, cofactor;
     const uint8_t *a, *b, *generator_x, *generator_y; /* field elements */
     cp_endomorphism endomorphism;                     /* optional */

@@ -1,4 +1,4 @@
-/* Integers modulo 2^640, for work on scalars. A result may alias an operand, unless its
+/* Integers modulo 2^832, for work on scalars. A result may alias an operand, unless its
  * declaration says otherwise. A mask is all ones or zero. Functions run in constant time unless
  * their name ends in _var; sizes, positions and moduli are public. */
 #ifndef CP_INTEGER_H
@@ -16,7 +16,7 @@ typedef struct {
     limb limbs[INTEGER_LIMBS];
 } integer;
 
-/* Reads a number of any size, modulo 2^640. Returns a mask: whether all of it fitted. */
+/* Reads a number of any size, modulo 2^832. Returns a mask: whether all of it fitted. */
 limb cp_integer_load(integer *r, cp_number number);
 
 /* Writes the lowest `size` <= INTEGER_BYTES bytes of a, big-endian. */
@@ -35,7 +35,7 @@ size_t cp_integer_bits_var(const integer *a);
 /* r = a b, in a_limbs + b_limbs limbs. r overlaps neither a nor b. */
 void cp_limbs_multiply(limb *r, const limb *a, size_t a_limbs, const limb *b, size_t b_limbs);
 
-/* r = number mod modulus, for a number of any size and 0 < modulus < 2^632.
+/* r = number mod modulus, for a number of any size and 0 < modulus < 2^824.
  * r overlaps neither of them. */
 void cp_integer_reduce(integer *r, cp_number number, const integer *modulus);
 

@@ -1,8 +1,12 @@
 //! arkworks, on the curves of pairings and proof systems.
 mod protocol;
 
+use ark_ec::hashing::curve_maps::wb::{WBConfig, WBMap};
+use ark_ec::hashing::map_to_curve_hasher::{MapToCurve, MapToCurveBasedHasher};
+use ark_ec::hashing::HashToCurve;
 use ark_ec::{short_weierstrass as sw, twisted_edwards as te};
 use ark_ec::{AffineRepr, CurveGroup, VariableBaseMSM};
+use ark_ff::field_hashers::{DefaultFieldHasher, HashToField};
 use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField};
 use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
 use protocol::{out, serve, Inputs, Outcome, Refusal};
@@ -11,27 +15,33 @@ use serde_json::json;
 const BARE_OPS: &str = "field_add field_sub field_mul field_square field_invert field_sqrt \
                         scalar_add scalar_sub scalar_mul scalar_invert scalar_reduce";
 const GROUP_OPS: &str = "decode in_subgroup add sub double mul msm";
+const BLS12_381_OPS: &str =
+    "mul_base decode_zcash encode_zcash hash_to_curve encode_to_curve map_to_curve";
 
-fn size_of_element<F: PrimeField>() -> usize {
-    F::MODULUS_BIT_SIZE.div_ceil(8) as usize
+fn size_of_element<F: Field>() -> usize {
+    F::extension_degree() as usize * F::BasePrimeField::MODULUS_BIT_SIZE.div_ceil(8) as usize
 }
 
 /// The library's own encoding is little-endian, and it refuses a number that is not reduced.
-fn read<F: PrimeField>(bytes: &[u8]) -> Result<F, Refusal> {
+fn read<F: Field>(bytes: &[u8]) -> Result<F, Refusal> {
     if bytes.len() != size_of_element::<F>() {
         return Err(Refusal::Skip(
             "the library takes a number of another length",
         ));
     }
-    let little_endian: Vec<u8> = bytes.iter().rev().copied().collect();
+    let parts = bytes.chunks(size_of_element::<F::BasePrimeField>());
+    let little_endian: Vec<u8> = parts.flat_map(|part| part.iter().rev()).copied().collect();
     Ok(F::deserialize_uncompressed(&little_endian[..])?)
 }
 
-fn write<F: PrimeField>(value: F) -> Vec<u8> {
-    value.into_bigint().to_bytes_be()
+fn write<F: Field>(value: F) -> Vec<u8> {
+    let parts = value.to_base_prime_field_elements();
+    parts
+        .flat_map(|part| part.into_bigint().to_bytes_be())
+        .collect()
 }
 
-fn in_field<F: PrimeField>(routine: &str, c: &Inputs) -> Outcome {
+fn in_field<F: Field>(routine: &str, c: &Inputs) -> Outcome {
     let operand = |name| read::<F>(&c.bytes(name));
     out(write(match routine {
         "add" => operand("a")? + operand("b")?,
@@ -40,19 +50,19 @@ fn in_field<F: PrimeField>(routine: &str, c: &Inputs) -> Outcome {
         "square" => operand("a")?.square(),
         "invert" => operand("a")?.inverse().ok_or("no inverse")?,
         "sqrt" => operand("a")?.sqrt().ok_or("no root")?,
-        _ => F::from_be_bytes_mod_order(&c.bytes("a")),
+        _ => F::from_base_prime_field(PrimeField::from_be_bytes_mod_order(&c.bytes("a"))),
     }))
 }
 
 /// What the library's two models of curve do differently.
-trait Model: AffineRepr<BaseField: PrimeField> {
+trait Model: AffineRepr {
     fn checked(x: Self::BaseField, y: Self::BaseField) -> Option<Self>;
     fn is_in_subgroup(&self) -> bool;
     /// None for a Weierstrass curve's infinity.
     fn coordinates(&self) -> Option<(Self::BaseField, Self::BaseField)>;
 }
 
-impl<C: sw::SWCurveConfig<BaseField: PrimeField>> Model for sw::Affine<C> {
+impl<C: sw::SWCurveConfig> Model for sw::Affine<C> {
     fn checked(x: C::BaseField, y: C::BaseField) -> Option<Self> {
         Some(Self::new_unchecked(x, y)).filter(Self::is_on_curve)
     }
@@ -64,7 +74,7 @@ impl<C: sw::SWCurveConfig<BaseField: PrimeField>> Model for sw::Affine<C> {
     }
 }
 
-impl<C: te::TECurveConfig<BaseField: PrimeField>> Model for te::Affine<C> {
+impl<C: te::TECurveConfig> Model for te::Affine<C> {
     fn checked(x: C::BaseField, y: C::BaseField) -> Option<Self> {
         Some(Self::new_unchecked(x, y)).filter(Self::is_on_curve)
     }
@@ -129,27 +139,37 @@ fn unscaled<P: Model>(op: &str, c: &Inputs) -> Outcome {
     on_curve::<P>(op, c, P::BaseField::ONE)
 }
 
-fn bls12_381(op: &str, c: &Inputs) -> Outcome {
-    use ark_bls12_381::{Fq, G1Affine};
-    match op {
+/// Either group of BLS12-381, which has ZCash's form and RFC 9380's suites too.
+fn bls12_381<C: WBConfig>(op: &str, c: &Inputs) -> Outcome {
+    type Hasher = DefaultFieldHasher<sha2::Sha256>;
+    let size = size_of_element::<C::BaseField>();
+    let point = match op {
         "encode_zcash" => {
             let mut bytes = vec![];
-            read_point::<G1Affine>(&c.bytes("p"), Fq::ONE)?.serialize_compressed(&mut bytes)?;
-            out(bytes)
+            let point = read_point::<sw::Affine<C>>(&c.bytes("p"), C::BaseField::ONE)?;
+            point.serialize_compressed(&mut bytes)?;
+            return out(bytes);
         }
-        "decode_zcash" => {
-            let bytes = c.bytes("p");
-            let point = match bytes.len() {
-                48 => G1Affine::deserialize_compressed(&bytes[..])?,
-                96 => G1Affine::deserialize_uncompressed(&bytes[..])?,
-                _ => return Err(Refusal::Skip("the library reads from a stream")),
-            };
-            match point.xy() {
-                Some((x, y)) => out([vec![4], write(x), write(y)].concat()),
-                None => out([0]),
-            }
+        "decode_zcash" => match &c.bytes("p")[..] {
+            p if p.len() == size => sw::Affine::<C>::deserialize_compressed(p)?,
+            p if p.len() == 2 * size => sw::Affine::<C>::deserialize_uncompressed(p)?,
+            _ => return Err(Refusal::Skip("the library reads from a stream")),
+        },
+        "hash_to_curve" => {
+            MapToCurveBasedHasher::<sw::Projective<C>, Hasher, WBMap<C>>::new(&c.bytes("dst"))?
+                .hash(&c.bytes("msg"))?
         }
-        _ => unscaled::<G1Affine>(op, c),
+        "encode_to_curve" => {
+            let hasher = <Hasher as HashToField<C::BaseField>>::new(&c.bytes("dst"));
+            let [u] = hasher.hash_to_field(&c.bytes("msg"));
+            WBMap::<C>::map_to_curve(u)?.clear_cofactor()
+        }
+        "map_to_curve" => WBMap::<C>::map_to_curve(read(&c.bytes("u"))?)?.clear_cofactor(),
+        _ => return unscaled::<sw::Affine<C>>(op, c),
+    };
+    match point.xy() {
+        Some((x, y)) => out([vec![4], write(x), write(y)].concat()),
+        None => out([0]),
     }
 }
 
@@ -160,9 +180,11 @@ fn main() {
     };
     // Its two Edwards curves have other generators than ours, and so no `mul_base`.
     let supports = json!({
-        "bls12-381-g1": with("mul_base decode_zcash encode_zcash"),
+        "bls12-381-g1": with(BLS12_381_OPS),
+        "bls12-381-g2": with(BLS12_381_OPS),
         "bls12-377-g1": with("mul_base"),
         "bn254-g1": with("mul_base"),
+        "bn254-g2": with("mul_base"),
         "grumpkin": with("mul_base"),
         "pallas": with("mul_base"),
         "vesta": with("mul_base"),
@@ -173,9 +195,11 @@ fn main() {
     let baby_scale = ark_ed_on_bn254::Fq::from(168700).sqrt().unwrap();
     let hello = json!({"name": "arkworks", "version": "0.5.0", "supports": supports});
     serve(hello, |curve, op, c| match curve {
-        "bls12-381-g1" => bls12_381(op, c),
+        "bls12-381-g1" => bls12_381::<ark_bls12_381::g1::Config>(op, c),
+        "bls12-381-g2" => bls12_381::<ark_bls12_381::g2::Config>(op, c),
         "bls12-377-g1" => unscaled::<ark_bls12_377::G1Affine>(op, c),
         "bn254-g1" => unscaled::<ark_bn254::G1Affine>(op, c),
+        "bn254-g2" => unscaled::<ark_bn254::G2Affine>(op, c),
         "grumpkin" => unscaled::<ark_grumpkin::Affine>(op, c),
         "pallas" => unscaled::<ark_pallas::Affine>(op, c),
         "vesta" => unscaled::<ark_vesta::Affine>(op, c),
