@@ -12,6 +12,19 @@ def _on_scalars(sodium: Sodium, routine: str, curve: str, **operands: bytes) -> 
     return sodium.on_scalars(routine, *(operands[name] for name in sorted(operands)))
 
 
+def _ristretto255(sodium: Sodium) -> dict[str, Function]:
+    call, on_elements = sodium.call, partial(sodium.on_points, group="ristretto255")
+    return {
+        # It has no function that only decodes, so the neutral element is added.
+        "decode": lambda _, p: on_elements("add", p, bytes(32)),
+        "add": lambda _, p, q: on_elements("add", p, q),
+        "sub": lambda _, p, q: on_elements("sub", p, q),
+        "mul": lambda _, k, p: call("crypto_scalarmult_ristretto255", k[::-1], p),
+        "mul_base": lambda _, k: call("crypto_scalarmult_ristretto255_base", k[::-1]),
+        "from_uniform": lambda _, **given: sodium.ristretto255_from_hash(given["bytes"]),
+    }
+
+
 def adapter(sodium: Sodium) -> Adapter:
     call = sodium.call
     # Our scalars are big-endian, and libsodium's are little-endian.
@@ -34,6 +47,8 @@ def adapter(sodium: Sodium) -> Adapter:
         "keygen": lambda _: sodium.new_exchange_keys(),
     }
     functions = {"edwards25519": edwards, "curve25519": montgomery}
+    if sodium.has_ristretto255:
+        functions["ristretto255"] = _ristretto255(sodium)
     # Its addition drops a carry out of 256 bits, which only unreduced scalars can have.
     undefined = {op: ["unreduced-operand"] for op in ("scalar_add", "scalar_sub")}
     return Adapter("libsodium", sodium.version, functions, rejections=(), undefined=undefined)

@@ -93,6 +93,72 @@ static void group_operation(const char *request, const case_inputs *inputs, resu
     EC_POINT_free(out);
 }
 
+static void sum_of_products(const case_inputs *inputs, result *r) {
+    bytes all_k = IN("scalars"), all_p = IN("points");
+    size_t k_size = (size_t)BN_num_bytes(EC_GROUP_get0_order(group));
+    size_t p_size = 1 + 2 * (size_t)BN_num_bytes(EC_GROUP_get0_field(group));
+    size_t count = all_k.size / k_size;
+    if (all_k.size % k_size || all_p.size != count * p_size) {
+        r->kind = SKIP; /* OpenSSL takes one count for both lists */
+        return;
+    }
+    const BIGNUM **scalars = calloc(count + 1, sizeof(BIGNUM *));
+    EC_POINT **points = calloc(count + 1, sizeof(EC_POINT *)), *sum = EC_POINT_new(group);
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        const unsigned char *p = all_p.data + i * p_size;
+        scalars[i] = number((bytes){all_k.data + i * k_size, k_size});
+        points[i] = EC_POINT_new(group);
+        ok = ok && read_point(points[i], (bytes){p, p[0] ? p_size : 1});
+    }
+    if (ok && EC_POINTs_mul(group, sum, NULL, count, (const EC_POINT **)points, scalars, ctx)) {
+        r->size = EC_POINT_point2oct(group, sum, POINT_CONVERSION_UNCOMPRESSED, r->out,
+                                     sizeof r->out, ctx);
+        r->kind = OUT;
+    }
+    for (size_t i = 0; i < count; i++) {
+        EC_POINT_free(points[i]);
+    }
+    EC_POINT_free(sum);
+    free(points);
+    free(scalars);
+}
+
+/* Into Montgomery form and out again, as its curves do. If a and b are one object, it squares. */
+static bool product(BIGNUM *out, const BIGNUM *a, const BIGNUM *b, const BIGNUM *modulus) {
+    BN_MONT_CTX *form = BN_MONT_CTX_new();
+    BIGNUM *x = BN_CTX_get(ctx), *y = a == b ? x : BN_CTX_get(ctx);
+    bool ok = BN_MONT_CTX_set(form, modulus, ctx) && BN_to_montgomery(x, a, form, ctx) &&
+              BN_to_montgomery(y, b, form, ctx) && BN_mod_mul_montgomery(out, x, y, form, ctx) &&
+              BN_from_montgomery(out, out, form, ctx);
+    BN_MONT_CTX_free(form);
+    return ok;
+}
+
+static void bare_arithmetic(const char *request, const case_inputs *inputs, result *r) {
+    bool in_field = !strncmp(member(request, "op"), "field_", strlen("field_"));
+    const BIGNUM *modulus = in_field ? EC_GROUP_get0_field(group) : EC_GROUP_get0_order(group);
+    BIGNUM *a = number(IN("a")), *b = number(IN("b")), *out = BN_CTX_get(ctx);
+    bool ok;
+    if (OP("field_add") || OP("scalar_add")) {
+        ok = BN_mod_add(out, a, b, modulus, ctx);
+    } else if (OP("field_sub") || OP("scalar_sub")) {
+        ok = BN_mod_sub(out, a, b, modulus, ctx);
+    } else if (OP("field_invert") || OP("scalar_invert")) {
+        ok = BN_mod_inverse(out, a, modulus, ctx);
+    } else if (OP("field_sqrt")) {
+        ok = BN_mod_sqrt(out, a, modulus, ctx);
+    } else if (OP("scalar_reduce")) {
+        ok = BN_nnmod(out, a, modulus, ctx);
+    } else {
+        ok = product(out, a, OP("field_square") ? a : b, modulus);
+    }
+    if (ok) {
+        r->size = (size_t)BN_bn2binpad(out, r->out, BN_num_bytes(modulus));
+        r->kind = OUT;
+    }
+}
+
 static bool load_public(EC_KEY *key, bytes b) {
     return EC_KEY_oct2key(key, b.data, b.size, ctx) && EC_KEY_check_key(key);
 }
@@ -168,6 +234,14 @@ static void ecdsa(const char *request, const case_inputs *inputs, EC_KEY *key, r
 static void weierstrass(const char *request, const case_inputs *inputs, result *r) {
     open_group(request);
     start_clock(r);
+    if (OP("msm")) {
+        sum_of_products(inputs, r);
+        return;
+    }
+    if (IN("a").data) {
+        bare_arithmetic(request, inputs, r);
+        return;
+    }
     bool secret = IN("private").data;
     if (!secret && !IN("public").data) {
         group_operation(request, inputs, r);
@@ -254,14 +328,20 @@ static void run(const char *request, const case_inputs *inputs, result *r) {
 }
 
 #define EDDSA "[\"eddsa_public\",\"eddsa_sign\",\"eddsa_verify\",\"keygen\"]"
+#define WEIERSTRASS                                                                                \
+    "[\"decode\",\"compress\",\"add\",\"sub\",\"double\",\"mul\",\"mul_base\",\"mul_double\","     \
+    "\"msm\",\"ecdh\",\"ecdh_spki\",\"ecdsa_verify\",\"ecdsa_verify_der\","                        \
+    "\"ecdsa_verify_digest\",\"ecdsa_sign_random\",\"keygen\",\"field_add\",\"field_sub\","        \
+    "\"field_mul\",\"field_square\",\"field_invert\",\"field_sqrt\",\"scalar_add\","               \
+    "\"scalar_sub\",\"scalar_mul\",\"scalar_invert\",\"scalar_reduce\"]"
 
 int main(void) {
     ctx = BN_CTX_new();
     return serve("OpenSSL", OpenSSL_version(OPENSSL_VERSION_STRING),
-                 "{\"weierstrass\":[\"decode\",\"compress\",\"add\",\"sub\",\"double\",\"mul\","
-                 "\"mul_base\",\"mul_double\",\"ecdh\",\"ecdh_spki\",\"ecdsa_verify\","
-                 "\"ecdsa_verify_der\",\"ecdsa_verify_digest\",\"ecdsa_sign_random\",\"keygen\"],"
-                 "\"X25519\":[\"xdh\",\"keygen\"],\"X448\":[\"xdh\",\"keygen\"],\"Ed25519\":" EDDSA
+                 "{\"weierstrass\":" WEIERSTRASS ",\"secp160k1\":" WEIERSTRASS
+                 ",\"secp160r1\":" WEIERSTRASS ",\"secp160r2\":" WEIERSTRASS
+                 ",\"stark\":" WEIERSTRASS
+                 ",\"X25519\":[\"xdh\",\"keygen\"],\"X448\":[\"xdh\",\"keygen\"],\"Ed25519\":" EDDSA
                  ",\"Ed448\":" EDDSA "}",
                  run);
 }

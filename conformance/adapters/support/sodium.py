@@ -65,9 +65,9 @@ class Sodium:
             if shared.raw[:32] != expected:
                 raise AliasingError
 
-    def on_points(self, routine: str, p: bytes, q: bytes) -> bytes | bool:
-        """crypto_core_ed25519_add or _sub, which libsodium's own tests also call in place."""
-        name = f"crypto_core_ed25519_{routine}"
+    def on_points(self, routine: str, p: bytes, q: bytes, group: str = "ed25519") -> bytes | bool:
+        """crypto_core_GROUP_add or _sub, which libsodium's own tests also call in place."""
+        name = f"crypto_core_{group}_{routine}"
         out = self.call(name, p, q)
         if isinstance(out, bytes):
             self._check_in_place(name, out, [p, q])
@@ -84,6 +84,16 @@ class Sodium:
 
     def is_valid_point(self, p: bytes) -> bool:
         return self._status("crypto_core_ed25519_is_valid_point", *fixed_size(p)) == 1
+
+    @property
+    def has_ristretto255(self) -> bool:
+        """PyNaCl's copy leaves it out, and so does any release before 1.0.18."""
+        return hasattr(self._library, "crypto_core_ristretto255_from_hash")
+
+    def ristretto255_from_hash(self, uniform: bytes) -> bytes:
+        out = ctypes.create_string_buffer(32)
+        self._status("crypto_core_ristretto255_from_hash", out, *fixed_size(uniform, size=64))
+        return out.raw
 
     def key_pair(self, seed: bytes) -> tuple[bytes, bytes]:
         """The public key, and the secret one in libsodium's 64-byte form."""
