@@ -1,6 +1,7 @@
 """Curves that joined the catalogue after 1.0 disturb neither old adapters nor users' curves."""
 
 import json
+from ctypes.util import find_library
 
 import pytest
 
@@ -88,3 +89,23 @@ def test_arkworks_fails_only_for_want_of_one_check(tmp_path):
         for u in (2, 3)
     ]
     assert len({suite["curve"] for suite in report["suites"]}) == 10
+
+
+@pytest.mark.thorough
+@needs("cc")
+def test_openssl_passes_on_its_later_curves(tmp_path):
+    curves = [f"--curve={name}" for name in ("secp160k1", "secp160r1", "secp160r2", "stark")]
+    result, report = check(tmp_path, "--adapter", "openssl", "--samples=0", *curves)
+    assert result.returncode == 0, result.stdout
+    assert {"msm", "field_sqrt", "scalar_reduce"} < {suite["op"] for suite in report["suites"]}
+
+
+@pytest.mark.thorough
+def test_libsodium_fails_on_ristretto255_only_where_1_0_18_ignores_the_top_bit(tmp_path):
+    library = find_library("sodium")
+    if not library:
+        pytest.skip("needs the system's libsodium")
+    _, report = check(tmp_path, "--adapter", f"libsodium:{library}", "--curve", "ristretto255")
+    is_faulty = report["implementation"]["version"] == "1.0.18"
+    assert report["counts"]["passed"] > 2000
+    assert [cause["id"] for cause in report["causes"]] == ["coordinate-range"] * is_faulty

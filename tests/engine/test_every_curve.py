@@ -74,6 +74,18 @@ def test_group_routines(curve):
                 check_all(engine, routine, cases[part], expected[routine][part], keys)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("curve", [c for c in all_curves() if c.is_later_addition], ids=str)
+def test_pari_confirms_the_order_and_the_cofactor(curve):
+    """Where n is above 4√q, Hasse's bound holds one multiple of it, which saves counting."""
+    n, p, points = curve.order, curve.field.p, curve.order * curve.cofactor
+    q = p**curve.field.degree
+    count = f"({q + 1 - points})^2 <= 4 * {q}" if n * n > 16 * q else f"ellcard(E) == {points}"
+    claims = f"ispseudoprime({p}) && ispseudoprime({n}) && {count}"
+    setup = f'if(!({claims}), error("a false claim"))'
+    assert pari_records(curve.params, setup, [f"back(ellmul(E, G, {n}))"]) == [curve.neutral]
+
+
 @curves("weierstrass", "edwards")
 def test_decompression_and_validation(curve):
     engine, (x, y) = Engine(curve), curve.coordinates(curve.generator)

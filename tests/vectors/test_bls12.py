@@ -21,12 +21,14 @@ from tests.vectors.textbook_encodings import square_root
 G1, G2 = find_curve("bls12-381-g1"), find_curve("bls12-381-g2")
 P = G1.field.p
 OUTSIDE = {"small-order", "mixed-order"}
-# The orders that PARI/GP's ellgroup allows: those up to 33, the primes, and the highest.
+# The orders that PARI/GP's ellgroup allows: those up to 33, the primes, the highest of rank
+# two, and the highest of all below n.
 ORDERS = {
-    "bls12-381-g1": {3, 11, 33, 10177, 859267, 52437899, 0xD201000000010001},
+    "bls12-381-g1": {3, 11, 33, 10177, 859267, 52437899}
+    | {0xD201000000010001, 0xD201000000010001 // 3},
     "bls12-377-g1": {2, 3, 4, 6, 7, 8, 12, 13, 14, 16, 21, 24, 26, 28, 32, 499, 2**46}
-    | {0x8508C00000000000},
-    "bls12-381-g2": {13, 23, 2713, 11953, 262069, 13 * 23 * 2713 * 11953 * 262069},
+    | {0x8508C00000000000, 0x8508C00000000000 // 3},
+    "bls12-381-g2": {13, 23, 299, 2713, 11953, 262069, 13 * 23 * 2713 * 11953 * 262069},
 }
 # The torsion has rank two at every prime but those in this number.
 CYCLIC_PARTS = {"bls12-381-g1": 3, "bls12-377-g1": 3, "bls12-381-g2": 2713 * 11953 * 262069}
@@ -73,16 +75,21 @@ def test_small_points_have_their_orders_and_are_independent(name):
 
 @needs("gp")
 @pytest.mark.slow
-def test_g2_has_its_cofactor_and_a_point_of_its_large_prime_order():
-    cases = family(G2.name, "in_subgroup", "large-order")
-    alone, mixed = (point_in_gp(G2, cases[name]) for name in ("alone", "mixed"))
-    script = f"{curve_in_gp(G2)} N = ellcard(E); q = factor(N / {G2.order}, 10^6)[6, 1];"
-    orders = f"ellmul(E, {alone}, q) == [0], ellmul(E, {mixed}, q) == [0]"
-    found = gp(
-        f"{script} print([N, ispseudoprime(q), {orders}, ellmul(E, {mixed}, q * {G2.order})])"
-    )
-    assert found == [[G2.order * G2.cofactor, 1, 1, 0, [0]]]
-    assert {case.result for case in cases.values()} == {"invalid"}
+@pytest.mark.parametrize("name", ["bls12-381-g2", "bn254-g2"])
+def test_every_prime_factor_of_a_cofactor_is_the_order_of_some_point(name):
+    curve = find_curve(name)
+    [primes] = gp(f"print(factor({curve.cofactor})[, 1]~)")
+    orders = [case.comment for case in suite(name, "in_subgroup").values()]
+    for prime in primes:
+        if f"The point has order {prime}." in orders:
+            continue
+        cases = family(name, "in_subgroup", f"large-order/{prime.bit_length()}-bits")
+        assert {case.result for case in cases.values()} == {"invalid"}
+        alone, mixed = (point_in_gp(curve, cases[kind]) for kind in ("alone", "mixed"))
+        products = [(alone, 1), (alone, prime), (mixed, prime), (mixed, curve.order)]
+        products.append((mixed, prime * curve.order))
+        tests = ", ".join(f"ellmul(E, {point}, {k}) == [0]" for point, k in products)
+        assert gp(f"{curve_in_gp(curve)} print([{tests}])") == [[0, 1, 0, 0, 1]]
 
 
 def test_a_multiplication_gets_other_points_only_where_the_policy_has_a_rule():
@@ -171,6 +178,14 @@ def decoder(fault):
 def test_a_fault_in_decoding_is_named(fault, cause):
     report = api.check(decoder(fault), G1.name, "decode_zcash", experiments=0)
     assert [each.id for each in report.causes] == [cause]
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("curve", [G1, G2], ids=str)
+def test_the_map_reaches_points_that_clearing_takes_to_infinity(curve):
+    cases = list(family(curve.name, "map_to_curve", "map-torsion").values())
+    assert {case.out for case in cases} == {"00"} and len(cases) >= 12
+    assert disagreements(curve, suites={"map_to_curve": cases}) == []
 
 
 def test_the_map_reaches_the_isogenys_kernel():

@@ -136,6 +136,12 @@ def test_a_dropped_carry_modulo_n(fault):
     assert "carry" in [cause.id for cause in report.causes]
 
 
+def test_the_sum_on_which_an_aliased_operand_went_wrong_is_posed():
+    g = find_curve("bn254-g2").generator.hex()
+    sums = [c for c in suite("bn254-g2", "add").values() if c.inputs == {"p": g, "q": g}]
+    assert sums and all(case.out.startswith("0427dc7234fd11d3e8") for case in sums)
+
+
 class ClearsItsOutputFirst(Sodium):
     def _status(self, name, *arguments):
         ctypes.memset(arguments[0], 0, 32)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import product
+from itertools import accumulate, product
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.engine.curves import Model
@@ -17,12 +17,19 @@ from curveproof.vectors.search.patterns import Depth, Pattern, ones, patterns
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.residues import following
 from curveproof.vectors.search.targets import Target
-from curveproof.vectors.search.torsion import curve_torsion, distinct_x
+from curveproof.vectors.search.torsion import (
+    Cubic,
+    curve_torsion,
+    distinct_x,
+    point_of_order,
+    small_cofactor_primes,
+)
 
 # The curves on which Elligator 2 works, for those to which its points are then carried.
 MONTGOMERY_FORMS = {"edwards25519": "curve25519", "edwards448": "curve448"}
 
 ROOT_DRAWS = 2
+TORSION_TRIES = 32  # multiples of a point, of which the map reaches about one in four
 
 # Gives a u at which some value of the map is the one given, if there is one.
 Solve = Callable[[Element], Element | None]
@@ -69,6 +76,23 @@ def map_exception(ctx: SearchContext) -> Iterator[Probe]:
             u = curve_map.input_choosing(curve, Candidate(number, x))
             comment = f"The map takes x{number}, which {what}."
             yield from _both_signs(ctx, f"{name}/x{number}", comment, u)
+
+
+@family(Kind.MAP_INPUT, seeded=False, target=Target.MAP_EXCEPTION)
+def map_torsion(ctx: SearchContext) -> Iterator[Probe]:
+    """Clearing a large cofactor takes many additions, which such a point makes exceptional."""
+    curve, curve_map = ctx.curve, SUITES[ctx.curve.name].map
+    if curve.cofactor == 1 or not isinstance(curve_map, IsogenousSwu):
+        return
+    cubic = Cubic(ctx.field, 1, 0, curve_map.isogeny.a, curve_map.isogeny.b)
+    for prime in small_cofactor_primes(curve):
+        point = point_of_order(ctx, cubic, ctx.n * curve.cofactor, prime)
+        multiples = list(accumulate([point] * min(prime // 2, TORSION_TRIES), cubic.add))
+        for number in (1, 2):
+            candidates = (Candidate(number, x) for x, _ in filter(None, multiples))
+            u = first((curve_map.input_choosing(curve, each) for each in candidates), 0)
+            comment = f"The map takes x{number}, which is that of a point of order {prime}."
+            yield from _both_signs(ctx, f"order-{prime}/x{number}", comment, u)
 
 
 @family(Kind.MAP_INPUT, seeded=False)

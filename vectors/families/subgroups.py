@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from curveproof.engine.curves import EVEN, Model, Point
 from curveproof.vectors.families import family
 from curveproof.vectors.families.wording import plus, signed_name
-from curveproof.vectors.operations.curve_sets import is_bls12
 from curveproof.vectors.search.context import SearchContext
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.recodings import last_digit_doublings
@@ -15,7 +14,7 @@ from curveproof.vectors.search.torsion import (
     curve_torsion,
     distinct_x,
     from_cubic,
-    large_part,
+    large_primes,
     shifted,
     twist_of,
     twist_torsion,
@@ -66,14 +65,13 @@ def mixed_order(ctx: SearchContext) -> Iterator[Probe]:
 def large_order(ctx: SearchContext) -> Iterator[Probe]:
     """A check that only rules out the small factors of the cofactor lets these through."""
     curve = ctx.curve
-    if not is_bls12(curve) or large_part(curve) == 1:
-        return
-    others = ctx.n * curve.cofactor // large_part(curve)
-    point = ctx.mul(others, next(filter(None, map(ctx.lift, ctx.elements()))))
-    order = f"a prime order of {large_part(curve).bit_length()} bits"
-    yield Probe("alone", f"The point has {order}.", p=point)
-    comment = f"The point is one of the subgroup plus one that has {order}."
-    yield Probe("mixed", comment, p=ctx.add(point, ctx.subgroup_point()))
+    for prime in large_primes(curve):
+        others = ctx.n * curve.cofactor // prime
+        point = ctx.mul(others, next(filter(None, map(ctx.lift, ctx.elements()))))
+        name, order = f"{prime.bit_length()}-bits", f"a prime order of {prime.bit_length()} bits"
+        yield Probe(f"{name}/alone", f"The point has {order}.", p=point)
+        comment = f"The point is one of the subgroup plus one that has {order}."
+        yield Probe(f"{name}/mixed", comment, p=ctx.add(point, ctx.subgroup_point()))
 
 
 @family(Kind.PRODUCT)

@@ -27,6 +27,8 @@ MAX_SAMPLES = 4
 MAX_DRAWS = 64
 MAX_GROUP = 256
 TRIAL_BOUND = 1 << 14
+# The factors of its cofactor that are above that bound.
+BN254_G2_PRIMES = (5864401, 1875725156269, 197620364512881247228717050342013327560683201906968909)
 
 
 @dataclass(frozen=True)
@@ -199,8 +201,7 @@ def _torsion(
         for rank, point in enumerate(by_order[order], 1)
     ]
     for prime in high_primes[:MAX_SAMPLES]:
-        drawn = next(filter(None, _draws(ctx, cubic, group_order, prime)), None)
-        if sample := _lowered(cubic, drawn, prime, prime):
+        if sample := point_of_order(ctx, cubic, group_order, prime):
             found.append(Torsion(f"order-{prime}", prime, sample))
     return found
 
@@ -210,14 +211,31 @@ def _cube_roots_of_unity(prime: int) -> list[int]:
     return sorted(parts(root)[0] for root in quadratic_roots(Field(prime, 1), 1, 1))
 
 
-def large_part(curve: Curve) -> int:
-    """The prime factor of a BLS12 curve's cofactor that is above n, or else 1."""
+def large_primes(curve: Curve) -> tuple[int, ...]:
+    """The prime factors of a pairing curve's cofactor that `curve_torsion` leaves out."""
+    if curve.name == "bn254-g2":
+        return BN254_G2_PRIMES
+    if curve.family != "bls12":
+        return ()
     largest = small_factors(curve.cofactor).rest
-    return largest if largest > curve.order else 1
+    return (largest,) if largest > curve.order else ()
+
+
+def small_cofactor_primes(curve: Curve) -> dict[int, int]:
+    """The other prime factors of a BLS12 curve's cofactor, in order, with their exponents."""
+    factors = small_factors(curve.cofactor // prod(large_primes(curve)))
+    exponents = Counter(dict(factors.small)) + Counter([factors.rest])
+    return dict(sorted(exponents.items()))
+
+
+def point_of_order(ctx: SearchContext, cubic: Cubic, group_order: int, prime: int) -> Affine:
+    """A random point of this prime order."""
+    drawn = next(filter(None, _draws(ctx, cubic, group_order, prime)), None)
+    return _lowered(cubic, drawn, prime, prime)
 
 
 def _on_bls12(ctx: SearchContext) -> list[Torsion]:
-    """Two points of each small order, of each prime order, and of the highest order below n.
+    """Two points of each small order, of each prime order, and of the highest orders below n.
 
     The points whose order is a power of one prime have rank two if its square divides h, and the
     two are then independent. That makes too many small points to list. The endomorphism
@@ -225,10 +243,9 @@ def _on_bls12(ctx: SearchContext) -> list[Torsion]:
     or in G2 on a ψ that commutes with it, so its eigenvectors are included too.
     """
     curve, cubic, p = ctx.curve, cubic_of(ctx.curve), ctx.field.p
-    h = curve.cofactor // large_part(curve)
-    factors = small_factors(h)
-    exponents = Counter(dict(factors.small)) + Counter([factors.rest])
-    primes = sorted(exponents)
+    exponents = small_cofactor_primes(curve)
+    primes = list(exponents)
+    of_rank_two = prod(prime ** (exponent // 2) for prime, exponent in exponents.items())
     m = prod(prime ** divide_up(exponent, 2) for prime, exponent in exponents.items())
     beta, _ = _cube_roots_of_unity(p)
 
@@ -246,11 +263,11 @@ def _on_bls12(ctx: SearchContext) -> list[Torsion]:
         return all(low and all(eigenvectors(low, prime)) for prime, low in lowest.items())
 
     lifted = filter(None, map(cubic.lift, ctx.elements()))
-    others = ctx.n * large_part(curve)
+    others = ctx.n * prod(large_primes(curve))
     general = next(filter(is_general, (cubic.mul(others, point) for point in lifted)))
     small = (order for order in range(2, EVERY_BLS12_ORDER_UP_TO + 1) if m % order == 0)
     found = []
-    for order in sorted({*small, *primes, _power_in(m, 2), m} - {1}):
+    for order in sorted({*small, *primes, _power_in(m, 2), of_rank_two, m} - {1}):
         first = cubic.mul(m // order, general)
         points = {"1": first, "2": phi(first)}
         if order == 2:
