@@ -5,6 +5,7 @@ ENGINE := CMakeLists.txt engine/curves/catalogue.json \
 C_FILES := $(shell find engine conformance tests -name '*.[ch]')
 TIDY := clang-tidy --quiet
 CLANG ?= clang
+ACTIONLINT ?= actionlint
 CLANG_CHECK = $(CLANG) -fsyntax-only -Wall -Wextra -Wshadow -Werror
 C_FLAGS := -std=c11 -Iengine/native -Iengine/native/include -DCP_HAVE_ADX
 ONE_LANE_SOURCES := $(filter-out engine/native/lanes/% %/trace.c,$(filter engine/%.c,$(C_FILES)))
@@ -19,7 +20,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install serve test test-slow test-thorough docker-test format clean
-.PHONY: lint lint-python lint-c lint-clang
+.PHONY: lint lint-python lint-c lint-clang lint-workflows
 
 install: .venv/test-tools
 
@@ -58,6 +59,10 @@ lint-clang: .venv/tools
 	$(CLANG_CHECK) $(ONE_LANE_SOURCES) $(ONE_LANE_FLAGS)
 	$(CLANG_CHECK) engine/native/lanes/routines.c $(EIGHT_LANE_FLAGS) -Wno-unused-function
 	$(CLANG_CHECK) engine/native/trace.c $(C_FLAGS) -Wno-unused-function
+
+# The workflows, the action and the manual's examples, as in `make lint-workflows ACTIONLINT=...`.
+lint-workflows: install
+	$(BIN)/python -m tests.workflows $(ACTIONLINT)
 
 format: .venv/linters
 	$(BIN)/ruff format .

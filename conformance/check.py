@@ -1,6 +1,7 @@
 """Does what the options of `curveproof check` ask."""
 
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 from curveproof.conformance.adapters.support.programs import Program, build, prepare_adapter
@@ -17,7 +18,7 @@ from curveproof.conformance.run.plan import Plan
 from curveproof.conformance.run.remote import run_remotely
 from curveproof.conformance.run.replay import replay_target
 from curveproof.conformance.run.reproducers import write_reproducers
-from curveproof.conformance.run.restating import restate
+from curveproof.conformance.run.restating import needs_unsplit_run, restate
 from curveproof.conformance.run.runner import Progress, Run
 from curveproof.conformance.saving import is_same_file, save
 from curveproof.conformance.text import describe_error
@@ -88,8 +89,12 @@ def _run_on_server(
     options: Options, plan: Plan, expected: Expectations, target: str, progress: Progress
 ) -> Report:
     assert options.server and options.url
-    report = run_remotely(options.server, options.url, options.header_values(), plan, progress)
-    return restate(report, plan, expected, target)
+    run = partial(run_remotely, options.server, options.url, options.header_values())
+    report = run(plan, progress)
+    unsplit = None
+    if needs_unsplit_run(report, plan, expected):
+        unsplit = run(plan.model_copy(update={"shard": None}), progress)
+    return restate(report, plan, expected, target, unsplit)
 
 
 def _run_here(

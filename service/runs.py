@@ -1,7 +1,7 @@
 """The API's documents for conformance runs: what a user submits, and what comes back."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
@@ -30,6 +30,13 @@ class Submission(BaseModel):
     )
     curves: list[Name] | None = Field(default=None, max_length=512, fail_fast=True)
     ops: list[Name] | None = Field(default=None, max_length=64, fail_fast=True)
+    own_curve: dict[str, Any] | None = Field(
+        default=None, description="A curve that the catalogue lacks, in the shape of its entries."
+    )
+    cases: list[Name] | None = Field(
+        default=None, max_length=256, fail_fast=True, description="Ids or glob patterns."
+    )
+    shard: Name | None = Field(default=None, description="I/N, to run only part I of N.")
     seed: Name = "0"
     policy: PolicyName = "default"
     min_tested: float = Field(
@@ -66,7 +73,10 @@ class Submission(BaseModel):
     def plan(self) -> Plan:
         return Plan(
             curves=self.curves or [],
+            own_curve=self.own_curve,
             ops=self.ops or [],
+            cases=self.cases or [],
+            shard=self.shard,
             seed=self.seed,
             policy=self.policy,
             min_tested=self.min_tested,

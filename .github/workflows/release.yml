@@ -12,7 +12,7 @@ jobs:
   thorough:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: make test-thorough
 
   wheels:
@@ -22,11 +22,11 @@ jobs:
         os: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: pipx run cibuildwheel --output-dir dist
       - if: matrix.os == 'ubuntu-24.04'
         run: pipx run build --sdist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: dist-${{ matrix.os }}
           path: dist/
@@ -35,11 +35,11 @@ jobs:
     needs: thorough
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: make docker-test
       - run: docker build -f docker/Dockerfile -t curveproof .
       - run: docker save curveproof | gzip > curveproof-image.tar.gz
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: image
           path: curveproof-image.tar.gz

@@ -280,6 +280,8 @@ class Report(BaseModel):
     tested_patterns: list[str] = []  # those of `cases` that an answered case matches
     shard: str | None = None
     suites_digest: str | None = None  # of all the suites that the shards share out
+    # From a server, if `cases` or `shard` may leave some of these out of `suites`.
+    supported_suites: list[str] | None = None
     min_tested: float = DEFAULT_MIN_TESTED
     undefined: dict[str, list[str]] = {}  # the flags that were declared so, by operation or "*"
     seeds: int = 1  # how many a soak used

@@ -28,7 +28,7 @@ ONLY_FOR_WHOLE_RUN = {"curves", "ops", "shard", "soak", "server", "write_baselin
 ONLY_FOR_WHOLE_RUN |= {"json_output", "junit", "markdown", "html", "reproduce"}
 # Options, each with those that cannot be used beside it.
 CONFLICTS = {
-    "server": ("curve_file", "shard", "soak", "proxy"),
+    "server": ("soak", "proxy"),
     "responses": ("shard", "soak"),
     "write_baseline": ("shard", "soak"),
 }
@@ -188,8 +188,6 @@ def _check_combination(options: Options) -> None:
         raise CurveproofError("--responses needs --requests, the file that it answers")
     if options.server and not options.url:
         raise CurveproofError("--server needs the URL of an endpoint that the server can reach")
-    if options.server and options.cases:
-        raise CurveproofError("--server runs whole suites; replay a case without it")
     for name, others in CONFLICTS.items():
         for other in others:
             if getattr(options, name) and getattr(options, other):

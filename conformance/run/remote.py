@@ -79,7 +79,8 @@ def run_remotely(
 ) -> Report:
     token = os.environ.get("CURVEPROOF_TOKEN", "").strip()
     # The coverage floor is applied to the report here, which works with a server of any release.
-    fields = {"curves", "ops", "seed", "policy", "experiments", "samples", "undefined"}
+    fields = {"curves", "own_curve", "ops", "cases", "shard", "seed", "policy"}
+    fields |= {"experiments", "samples", "undefined"}
     body = plan.model_dump(include=fields, exclude_defaults=True)
     body["endpoint"] = endpoint
     if headers:

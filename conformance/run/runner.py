@@ -58,6 +58,7 @@ class Run:
         wanted = plan.suites()
         hello = handshake(transports[0])
         supported = hello.offers(wanted, plan.spelled_out_curves())
+        self.supported_suites = list(map(suite_name, supported))
         self._shard = parse_shard(plan.shard)
         self._splits_suites = self._shard.splits_suites(supported)
         self._suites = self._shard.suites(supported)
@@ -68,7 +69,7 @@ class Run:
             Implementation(name=plain(hello.name, 200), version=plain(hello.version, 200)),
             replay_target or transports[0].target,
         )
-        heading = self._reporter.heading(map(suite_name, supported))
+        heading = self._reporter.heading(self.supported_suites)
         heading.warnings += plan.warnings()
         heading.warnings += hello.unknown_curves(wanted)
         heading.warnings += _unknown_operations(hello)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import NamedTuple, TypeVar
 
 from curveproof.engine.curves import Curve
@@ -25,7 +25,7 @@ class Shard(NamedTuple):
         """Items are dealt out in turn, like cards."""
         return items[self.number - 1 :: self.of]
 
-    def splits_suites(self, suites: Sequence[Suite]) -> bool:
+    def splits_suites(self, suites: Sized) -> bool:
         """Whole suites are dealt out when there are enough, so each is generated only once."""
         return len(suites) < self.of
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from flask import current_app
 from limits.storage import MemoryStorage
@@ -12,9 +12,11 @@ from limits.strategies import FixedWindowRateLimiter
 from curveproof.conformance.comparison.libsodium import Comparison, compare_with_libsodium
 from curveproof.conformance.protocol.reference import Reference, reference
 from curveproof.conformance.report.model import Report
+from curveproof.conformance.run.plan import Plan
 from curveproof.conformance.transports.http import parse_endpoint
 from curveproof.engine.curves import Curve
 from curveproof.engine.curves.audit import Finding, audit
+from curveproof.engine.curves.custom import BadCurveError, checked_curve
 from curveproof.engine.errors import CurveproofError, NotFoundError
 from curveproof.service.addresses import UnresolvedError
 from curveproof.service.runs import Run, Submission
@@ -35,6 +37,17 @@ T = TypeVar("T")
 def _findings(curve: Curve) -> list[Finding]:
     """A list, because a worker process cannot send back a generator."""
     return list(audit(curve))
+
+
+def _checked_params(own_curve: dict[str, Any] | None) -> dict[str, Any]:
+    try:
+        return checked_curve(own_curve).params
+    except BadCurveError as error:
+        raise CurveproofError(f"own_curve: {error}") from error
+
+
+def _suite_count(plan: Plan) -> int:
+    return len(plan.suites())
 
 
 class Service:
@@ -73,10 +86,14 @@ class Service:
         if url.userinfo:
             raise CurveproofError("put credentials in `headers`, which stay secret, not in the URL")
         try:
-            suites = submission.plan().suites()
+            if submission.own_curve is not None:
+                submission = self._with_checked_curve(submission)
+            suites = self._count_suites(submission.plan())
         except NotFoundError as error:
             # An unknown name in the body is a fault of the request (422), not a missing URL (404).
             raise CurveproofError(error) from error
+        if not suites and submission.cases:
+            raise CurveproofError("no chosen suite can have these cases")
         if not suites:
             raise CurveproofError("none of these operations applies to these curves")
         # The name may resolve later. The run checks the address again before it connects.
@@ -85,6 +102,15 @@ class Service:
         run = self.runs.add(submission)
         self.dispatcher.wake()
         return run
+
+    def _with_checked_curve(self, submission: Submission) -> Submission:
+        """Only the parameters that were checked are kept, and so stored."""
+        params = self._compute(_checked_params, submission.own_curve)
+        return submission.model_copy(update={"own_curve": params})
+
+    def _count_suites(self, plan: Plan) -> int:
+        """This checks a user's curve, which is too slow for a web thread."""
+        return self._compute(_suite_count, plan) if plan.own_curve else _suite_count(plan)
 
     def audit(self, curve: Curve) -> list[Finding]:
         if curve not in self._audits:

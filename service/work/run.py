@@ -39,9 +39,14 @@ def _check(order: Order, pipe: Connection) -> Report:
     address = addresses[0] if order.proxy else _listening(addresses, port)
     transport = HttpTransport(order.endpoint, order.timeout, order.headers, address, order.proxy)
     with closing(transport):
-        run = Run([transport], order.plan, progress=lambda done, total: pipe.send((done, total)))
-        run.execute(keep=order.plan.seed == "0")  # other seeds must not fill the disk
-        return run.report()
+        plan = order.plan
+        run = Run([transport], plan, progress=lambda done, total: pipe.send((done, total)))
+        # Other seeds and curves must not fill the disk.
+        run.execute(keep=plan.seed == "0" and not plan.own_curve)
+        report = run.report()
+    if plan.cases or plan.shard:
+        report.supported_suites = run.supported_suites
+    return report
 
 
 def perform(order: Order, pipe: Connection, parent: Parent) -> None:

@@ -19,7 +19,7 @@ def examples(language):
 
 
 def github_scripts():
-    jobs = yaml.safe_load(examples("yaml")[0])["jobs"]
+    jobs = yaml.safe_load(examples("yaml")[1])["jobs"]
     check, report = (
         [
             step["run"]
@@ -33,7 +33,7 @@ def github_scripts():
 
 
 def gitlab_scripts():
-    jobs = yaml.safe_load(examples("yaml")[1])
+    jobs = yaml.safe_load(examples("yaml")[2])
     total, [line] = jobs["check"]["parallel"], jobs["check"]["script"]
     shards = [f"CI_NODE_INDEX={n + 1} CI_NODE_TOTAL={total}; {line}" for n in range(total)]
     return shards, jobs["report"]["script"]

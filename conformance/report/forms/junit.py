@@ -64,7 +64,7 @@ def to_junit(report: model.Report) -> bytes:
     suite.add_testcases(tests)
     document = JUnitXml()
     document.add_testsuite(suite)
-    for total in ("tests", "failures", "errors", "skipped"):
+    for total in ("tests", "failures", "errors"):  # Jenkins's schema allows no `skipped` here
         setattr(document, total, getattr(suite, total))
     out = BytesIO()
     document.write(out)
