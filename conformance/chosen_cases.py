@@ -6,7 +6,7 @@ from curveproof.conformance.run.plan import Plan, id_matches
 from curveproof.conformance.text import plain
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import NotFoundError
-from curveproof.vectors.formats import find_format
+from curveproof.vectors.formats import Export, find_format, format_for
 from curveproof.vectors.formats.vector_file import VectorFile
 from curveproof.vectors.generation.suites import build_suite
 
@@ -21,18 +21,13 @@ def _narrowed_suites(plan: Plan) -> Iterator[tuple[Curve, VectorFile]]:
             yield curve, file
 
 
-def render_chosen_cases(plan: Plan, format_name: str) -> dict[str, bytes]:
-    """A file for each suite that has some of the plan's cases, by its name."""
-    form = find_format(format_name)
+def export_chosen_cases(plan: Plan, format_name: str) -> list[Export]:
+    """The files of each suite that has some of the plan's cases."""
+    find_format(format_name)  # so that a mistyped name is reported at once
     suites = list(_narrowed_suites(plan))
     ids = [case.id for _, file in suites for case in file.tests]
     for pattern in plan.cases:
         if not any(id_matches(case_id, pattern) for case_id in ids):
             hint = "an id is like secp256r1/ecdh/random/draw-0"
             raise NotFoundError(f"no case matches {plain(pattern, 200)!r}; {hint}")
-    for curve, file in suites:
-        if not form.holds(curve, file.op):
-            raise NotFoundError(
-                f"the {format_name} format has no place for {file.op} on {curve.name}"
-            )
-    return {form.file_name(curve, file.op): form.render(curve, file) for curve, file in suites}
+    return [format_for(format_name, curve, file.op).export(curve, file) for curve, file in suites]

@@ -18,7 +18,8 @@ from weakref import WeakValueDictionary
 
 from curveproof.engine.catalogue import find_curve
 from curveproof.service.work.pool import RequestLimit, WorkQueue
-from curveproof.vectors.generation.suites import render_suite
+from curveproof.vectors.formats import find_format
+from curveproof.vectors.generation.suites import export_suite
 from curveproof.vectors.judging.policies import parse_policy
 from curveproof.vectors.workers import WorkerPool
 
@@ -33,6 +34,7 @@ class FileKey(NamedTuple):
     seed: str = "0"
     format: str = "json"
     policy: str = "default"
+    part: int = 0  # which of the suite's files, in a format that has several
 
     @property
     def fresh(self) -> bool:
@@ -51,11 +53,14 @@ class _Entry(NamedTuple):
     size: int  # of both files
 
 
-def _generate(key: FileKey) -> tuple[bytes, bytes]:
-    """The file, and the same gzipped. This runs in a worker process."""
-    policy = parse_policy([key.policy])
-    plain = render_suite(find_curve(key.curve), key.op, key.seed, key.format, policy)
-    return plain, gzip.compress(plain, 6, mtime=0)
+def _generate(key: FileKey) -> dict[FileKey, tuple[bytes, bytes]]:
+    """Each file of the key's suite, and the same gzipped. This runs in a worker process."""
+    curve, policy = find_curve(key.curve), parse_policy([key.policy])
+    files = export_suite(curve, key.op, key.seed, key.format, policy).files
+    return {
+        key._replace(part=part): (files[name], gzip.compress(files[name], 6, mtime=0))
+        for part, name in enumerate(find_format(key.format).file_names(curve, key.op))
+    }
 
 
 class FileCache:
@@ -171,6 +176,8 @@ class Downloads:
         with file_lock:
             if cached := quota.cache.get(key, gzipped):
                 return cached
-            plain, compressed = quota.workers.compute(_generate, key)
-            quota.cache.put(key, plain, compressed)
+            files = quota.workers.compute(_generate, key)
+            for each, forms in files.items():
+                quota.cache.put(each, *forms)
+        plain, compressed = files[key]
         return Download(compressed if gzipped else plain, sha256(plain).hexdigest())

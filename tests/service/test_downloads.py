@@ -163,3 +163,18 @@ def test_a_damaged_cache_file_is_generated_again(shared, damage, encoding):
     for file in files:
         file.write_bytes(damage(file.read_bytes()))
     assert shared.http.get(FILE, **request).content == good
+
+
+@pytest.mark.slow
+def test_wycheproofs_conventions_give_a_file_for_each_hash(shared, tmp_path):
+    options = ["--curve", "secp160r1", "--op", "ecdsa_verify_der", "--format", "wycheproof-compat"]
+    curveproof("vectors", *options, "-o", tmp_path)
+    written = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    query = {"curve": "secp160r1", "op": "ecdsa_verify_der", "format": "wycheproof-compat"}
+    reply = shared.http.get("/api/v1/vectors.tar.gz", params=query)
+    with tarfile.open(fileobj=io.BytesIO(reply.content)) as archive:
+        sent = {member.name: archive.extractfile(member).read() for member in archive}
+    assert sent.pop("SHA256SUMS") and sent == written and len(written) == 7
+    reply = shared.http.get("/api/v1/vectors/secp160r1/ecdsa_verify_der?format=wycheproof-compat")
+    usual = "ecdsa_secp160r1_sha256_test.json"
+    assert reply.content == written[usual] and usual in reply.headers["Content-Disposition"]

@@ -1,8 +1,8 @@
-"""Writes a suite in Project Wycheproof's schemas, for the harnesses that already read those."""
+"""Writes a suite in Project Wycheproof's schemas, with our own flags and all curves."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from asn1crypto import pem
@@ -17,6 +17,7 @@ from curveproof.vectors.operations import find_operation
 from curveproof.vectors.operations.curve_sets import is_prime_weierstrass
 
 Json = dict[str, Any]
+Group = tuple[Json, list[Case]]  # its own members, and its cases
 
 POLICY_LINE = "Policy: "
 PRIME_FIELD = "1.2.840.10045.1.1"
@@ -94,7 +95,7 @@ def _loadable(curve: Curve, keys: list[bytes]) -> set[bytes]:
     }
 
 
-def _signature_groups(curve: Curve, cases: list[Case]) -> Iterator[tuple[Json, list[Case]]]:
+def _signature_groups(curve: Curve, cases: list[Case]) -> Iterator[Group]:
     groups = defaultdict(list)
     for case in cases:
         groups[bytes.fromhex(case.inputs["public"]), case.inputs.get("hash")].append(case)
@@ -107,8 +108,8 @@ def _signature_groups(curve: Curve, cases: list[Case]) -> Iterator[tuple[Json, l
             yield shared, members
 
 
-def _groups(curve: Curve, schema: Schema, cases: list[Case]) -> list[tuple[Json, list[Case]]]:
-    """Each group's own members, and its cases."""
+def groups_of(curve: Curve, schema: Schema, cases: list[Case]) -> list[Group]:
+    """Signatures under a key that a harness could not load are in none."""
     if schema.algorithm in ("ECDSA", "EDDSA"):
         return list(_signature_groups(curve, cases))
     shared = {"curve": curve.name}
@@ -135,27 +136,40 @@ def _test(number: int, op: str, case: Case) -> Json:
     }
 
 
-def render(curve: Curve, file: VectorFile) -> bytes:
-    schema = SCHEMAS[file.op]
-    # The schemas have no place for a second right answer, nor for a private key's length.
-    cases = [case for case in file.tests if not case.also and "oversize-scalar" not in case.flags]
+def write(
+    curve: Curve,
+    file: VectorFile,
+    schema: Schema,
+    groups: list[Group],
+    notes: Json,
+    remarks: Sequence[str] = (),
+) -> bytes:
+    """Only the heading is taken from `file`. `remarks` end the header."""
     source = {"name": "curveproof", "version": file.release}
     count = 0
-    groups = []
-    for shared, members in _groups(curve, schema, cases):
+    test_groups = []
+    for shared, members in groups:
         tests = [_test(number, file.op, case) for number, case in enumerate(members, count + 1)]
-        groups.append({"type": schema.group, "source": source, **shared, "tests": tests})
+        test_groups.append({"type": schema.group, "source": source, **shared, "tests": tests})
         count += len(tests)
-    notes = {
-        flag: {"bugType": BUG_TYPES[FLAGS[flag].verdict], "description": meaning}
-        for flag, meaning in file.notes.items()
-    }
+    heading = [f"{file.op} on {curve.name}", f"Seed: {file.seed}", POLICY_LINE + file.policy]
     document = {
         "algorithm": schema.algorithm,
         "schema": schema.file,
         "numberOfTests": count,
-        "header": [f"{file.op} on {curve.name}", f"Seed: {file.seed}", POLICY_LINE + file.policy],
+        "header": [*heading, *remarks],
         "notes": notes,
-        "testGroups": groups,
+        "testGroups": test_groups,
     }
     return json.dumps(document, separators=(",", ":")).encode() + b"\n"
+
+
+def render(curve: Curve, file: VectorFile) -> bytes:
+    schema = SCHEMAS[file.op]
+    # The schemas have no place for a second right answer, nor for a private key's length.
+    cases = [case for case in file.tests if not case.also and "oversize-scalar" not in case.flags]
+    notes = {
+        flag: {"bugType": BUG_TYPES[FLAGS[flag].verdict], "description": meaning}
+        for flag, meaning in file.notes.items()
+    }
+    return write(curve, file, schema, groups_of(curve, schema, cases), notes)

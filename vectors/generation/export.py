@@ -1,38 +1,46 @@
 """Writes many suites to a folder, in worker processes."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import as_completed
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from curveproof.engine.curves import Curve
-from curveproof.vectors.formats import find_format
-from curveproof.vectors.generation.suites import render_suite
+from curveproof.vectors.generation.suites import export_suite
 from curveproof.vectors.judging.policies import Policy
 from curveproof.vectors.workers import WorkerPool
 
 MAX_WORKERS = 4  # each takes about 100 MB
 
 
+class Written(NamedTuple):
+    suites: int
+    left_out: Counter[str]  # how many of their cases, by reason
+
+
 def _write(
     curve: Curve, ops: list[str], folder: Path, seed: str, format_name: str, policy: Policy
-) -> int:
-    """Writes the suites of one curve, which share their searches. Returns their number."""
+) -> Written:
+    """Writes the suites of one curve, which share their searches."""
+    left_out: Counter[str] = Counter()
     for op in ops:
-        path = folder / find_format(format_name).file_name(curve, op)
-        # An interrupted run leaves no half-written file under a real name.
-        unfinished = path.with_name(f".{path.name}.part")
-        unfinished.write_bytes(render_suite(curve, op, seed, format_name, policy))
-        unfinished.replace(path)
-    return len(ops)
+        export = export_suite(curve, op, seed, format_name, policy)
+        left_out += export.left_out
+        for name, data in export.files.items():
+            # An interrupted run leaves no half-written file under a real name.
+            unfinished = folder / f".{name}.part"
+            unfinished.write_bytes(data)
+            unfinished.replace(folder / name)
+    return Written(len(ops), left_out)
 
 
 def write_suites(
     suites: list[tuple[Curve, str]], folder: Path, seed: str, format_name: str, policy: Policy
-) -> Iterator[int]:
-    """Writes a file for each suite. As each curve is finished, yields how many files it has."""
+) -> Iterator[Written]:
+    """Writes the files of each suite, and yields as each curve is finished."""
     by_curve = defaultdict(list)
     for curve, op in suites:
         by_curve[curve].append(op)

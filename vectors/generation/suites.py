@@ -6,7 +6,7 @@ from typing import NamedTuple
 from curveproof.engine.curves import Curve
 from curveproof.engine.errors import CurveproofError, NotFoundError
 from curveproof.vectors.families import Family, all_families
-from curveproof.vectors.formats import find_format
+from curveproof.vectors.formats import Export, format_for
 from curveproof.vectors.formats.cases import case_fields
 from curveproof.vectors.formats.vector_file import Case, VectorFile
 from curveproof.vectors.generation.garbage_collector import collector_paused
@@ -148,6 +148,12 @@ def build_suite(
     )
 
 
+def export_suite(curve: Curve, op: str, seed: str, format_name: str, policy: Policy) -> Export:
+    """A suite's files. The command line and the service both give these bytes."""
+    form = format_for(format_name, curve, find_operation(curve, op).name)
+    return form.export(curve, build_suite(curve, op, seed, policy))
+
+
 def render_suite(
     curve: Curve,
     op: str,
@@ -155,8 +161,5 @@ def render_suite(
     format_name: str = "json",
     policy: Policy = DEFAULT_POLICY,
 ) -> bytes:
-    """A suite's file. The command line and the service both give these bytes."""
-    file_format = find_format(format_name)
-    if not file_format.holds(curve, find_operation(curve, op).name):
-        raise NotFoundError(f"the {format_name} format has no place for {op} on {curve.name}")
-    return file_format.render(curve, build_suite(curve, op, seed, policy))
+    """A suite's main file, which in most formats is its only one."""
+    return next(iter(export_suite(curve, op, seed, format_name, policy).files.values()))

@@ -49,9 +49,10 @@ class BundleQuery(FileQuery):
         named = {find_curve(name) for name in self.curve}
         curves = [curve for curve in all_curves() if curve in named] if named else all_curves()
         return {
-            form.file_name(curve, op): self.key(curve, op)
+            name: self.key(curve, op)._replace(part=part)
             for curve, op in select_suites(curves, self.op)
             if form.holds(curve, op)
+            for part, name in enumerate(form.file_names(curve, op))
         }
 
 
@@ -108,7 +109,10 @@ def suites() -> Index:
     query=FileQuery,
 )
 def vector_file(curve: str, op: str, query: FileQuery) -> Response:
-    """One vector file: the same bytes as `curveproof vectors` gives."""
+    """One vector file: the same bytes as `curveproof vectors` gives.
+
+    In wycheproof-compat, ECDSA's is that of the curve's usual hash. The archive has the others.
+    """
     found = find_curve(curve)
     form = find_format(query.format)
     key = query.key(found, find_operation(found, op).name)
@@ -120,7 +124,7 @@ def vector_file(curve: str, op: str, query: FileQuery) -> Response:
     if gzipped:
         response.content_encoding = "gzip"
         etag += "-gz"
-    _mark_as_download(response, form.file_name(found, op), etag)
+    _mark_as_download(response, form.file_names(found, op)[0], etag)
     return response if key.fresh else repeatable(response)
 
 
