@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
 from curveproof.conformance.protocol.judging import judge_suite
@@ -118,10 +119,12 @@ def check(
     experiments: int = DEFAULT_EXPERIMENTS,
     samples: int = DEFAULT_SAMPLES,
     undefined: Iterable[str] = (),
+    vectors: Iterable[str | PathLike[str]] = (),
 ) -> Report:
     """A conformance run in this process. Returning False or raising a `rejections` rejects.
 
     `undefined` has the flags of inputs for which the function documents no behaviour.
+    `vectors` has files whose cases take the place of the generated ones.
     """
     suite = _suite(curve, op)
     transport = InProcessTransport(_adapter(function, suite, rejections).answer)
@@ -134,6 +137,7 @@ def check(
         experiments=experiments,
         samples=samples,
         undefined={op: list(undefined)},
+        vectors=list(map(fspath, vectors)),
     )
     return run_check(transport, plan)
 

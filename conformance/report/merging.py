@@ -32,6 +32,7 @@ def _joined(reports: Sequence[Report], min_tested: float | None) -> Report:
     first = reports[0]
     heading = Report(**{name: getattr(first, name) for name in SHARED_SETTINGS})
     heading.curves = union(*(report.curves for report in reports))
+    heading.vectors = union(*(report.vectors for report in reports))
     heading.ops = union(*(report.ops for report in reports))
     for op in union(*(report.undefined for report in reports)):
         heading.undefined[op] = union(*(report.undefined.get(op, []) for report in reports))
@@ -84,7 +85,7 @@ def _check_shards(shards: Sequence[Report]) -> None:
     for number in range(1, int(size) + 1):
         if f"{number}/{size}" not in given:
             raise CurveproofError(f"shard {number}/{size} is missing")
-    _check_same(shards, ("curves", "ops", "undefined"))
+    _check_same(shards, ("curves", "ops", "vectors", "undefined"))
     if len({report.suites_digest for report in shards}) > 1:
         raise CurveproofError(
             "the shards are of different runs: they were asked for different curves or operations,"

@@ -277,6 +277,7 @@ class Report(BaseModel):
     curves: list[str] = []  # those that the user named
     ops: list[str] = []  # likewise
     cases: list[str] = []  # the patterns that narrowed the run
+    vectors: list[str] = []  # the files that the cases came from, if they were not generated
     tested_patterns: list[str] = []  # those of `cases` that an answered case matches
     shard: str | None = None
     suites_digest: str | None = None  # of all the suites that the shards share out
@@ -317,6 +318,8 @@ class Report(BaseModel):
     @property
     def settings(self) -> str:
         parts = [f"seed {self.seed}", f"policy {self.policy}"]
+        if self.vectors:
+            parts[0] = f"cases of {counted(len(self.vectors), 'file')}"
         if self.seeds > 1:
             parts.append(f"{self.seeds} seeds in all")
         if self.shard:

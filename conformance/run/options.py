@@ -30,6 +30,7 @@ ONLY_FOR_WHOLE_RUN |= {"json_output", "junit", "markdown", "html", "reproduce"}
 CONFLICTS = {
     "server": ("soak", "proxy"),
     "responses": ("shard", "soak"),
+    "vectors": ("curve_file", "responses", "server", "soak"),
     "write_baseline": ("shard", "soak"),
 }
 
@@ -88,6 +89,7 @@ class Options(BaseModel):
     curve_file: Path | None = None
     ops: Names = []
     cases: Names = []
+    vectors: Annotated[list[Path], BeforeValidator(_listed)] = []
     seed: str = "0"
     policy: Names = []
     require: Names = []
@@ -114,6 +116,7 @@ class Options(BaseModel):
         return Plan(
             **self.model_dump(include=as_given),
             policy=parse_policy(self.policy, self.require).name,
+            vectors=list(map(str, self.vectors)),
             own_curve=read_curve_file(self.curve_file).params if self.curve_file else None,
         )
 
@@ -159,6 +162,8 @@ def read_config(file: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise CurveproofError(f"{file}: not TOML: {error}") from error
     values = options.model_dump(exclude_unset=True)
+    if options.vectors:
+        values["vectors"] = [file.parent / path for path in options.vectors]
     return {key: file.parent / v if isinstance(v, Path) else v for key, v in values.items()}
 
 

@@ -11,6 +11,8 @@ from pydantic import BaseModel
 from curveproof.conformance.report.model import DEFAULT_MIN_TESTED
 from curveproof.conformance.run.shards import Suite, parse_shard
 from curveproof.conformance.run.undefined import problems_in
+from curveproof.conformance.run.vector_files import read_files, suites_in
+from curveproof.conformance.text import plain
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.curves.custom import checked_curve, name_warnings, with_own_curve
@@ -18,6 +20,7 @@ from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.generation.suites import select_suites
 from curveproof.vectors.judging.policies import Policy, parse_policy
+from curveproof.vectors.operations import check_operation_name
 
 DEFAULT_EXPERIMENTS = 2000  # cases that diagnosis may ask in a run
 DEFAULT_SAMPLES = 4000  # signatures or keys in a suite, for their statistics
@@ -66,6 +69,7 @@ class Plan(BaseModel):
     policy: str = "default"  # a comma list of names and FLAG=accept|reject
     shard: str | None = None
     own_curve: dict[str, Any] | None = None  # the parameters of one that the catalogue lacks
+    vectors: list[str] = []  # paths of files, whose cases take the place of the generated ones
     min_tested: float = DEFAULT_MIN_TESTED
     experiments: int = DEFAULT_EXPERIMENTS
     samples: int = DEFAULT_SAMPLES
@@ -85,10 +89,22 @@ class Plan(BaseModel):
             raise CurveproofError(f"samples is from 0 to {MAX_SAMPLES:,}, not {self.samples:,}")
         if problems := problems_in(self.undefined):
             raise CurveproofError(problems[0])
-        suites = select_suites(self._chosen_curves(), self.ops)
+        if self.vectors:
+            suites = self._suites_of_files()
+        else:
+            suites = select_suites(self._chosen_curves(), self.ops)
         if not self.cases:
             return suites
         return [s for s in suites if any(_may_match_in(s, pattern) for pattern in self.cases)]
+
+    def _suites_of_files(self) -> list[Suite]:
+        curves = {find_curve(name).name for name in self.curves}
+        ops = set(map(check_operation_name, self.ops))
+        return [
+            (curve, op)
+            for curve, op in suites_in(read_files(self.vectors))
+            if (curve.name in curves or not curves) and (op in ops or not ops)
+        ]
 
     def _chosen_curves(self) -> list[Curve]:
         curves = [find_curve(name) for name in self.curves]
@@ -108,8 +124,11 @@ class Plan(BaseModel):
         return list(dict.fromkeys(names))
 
     def spelled_out_curves(self) -> set[str]:
-        """Those, and the curves that the ids of chosen cases start with."""
-        return {*self.named_curves(), *(pattern.partition("/")[0] for pattern in self.cases)}
+        """Those, the curves of the files, and those that the ids of chosen cases start with."""
+        names = {*self.named_curves(), *(pattern.partition("/")[0] for pattern in self.cases)}
+        if self.vectors:
+            names.update(curve.name for curve, _ in self._suites_of_files())
+        return names
 
     def warnings(self) -> list[str]:
         return name_warnings(checked_curve(self.own_curve)) if self.own_curve else []
@@ -156,6 +175,7 @@ class Plan(BaseModel):
             "seed": self.seed,
             "policy": self.rules().name,
             "cases": self.cases,
+            "vectors": [plain(path, 300) for path in self.vectors],
             "shard": self.shard and str(parse_shard(self.shard)),
             "min_tested": self.min_tested,
         }

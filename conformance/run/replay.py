@@ -13,6 +13,9 @@ def replay_target(options: Options, origin: Origin) -> str:
         words += ["--config", str(origin.file)]
     if "curve_file" in origin.given:
         words += ["--curve-file", str(options.curve_file)]
+    if "vectors" in origin.given:
+        for path in options.vectors:
+            words += ["--vectors", str(path)]
     if "timeout" in origin.given:
         words += ["--timeout", f"{options.timeout:f}".rstrip("0").rstrip(".")]
     if "proxy" in origin.given and options.proxy:

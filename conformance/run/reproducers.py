@@ -11,6 +11,7 @@ from curveproof.conformance.report.model import Cause, Failure, Report
 from curveproof.conformance.run.cases import CaseSource
 from curveproof.conformance.run.plan import Plan, Suite
 from curveproof.conformance.run.samples import sample_for
+from curveproof.conformance.run.vector_files import assign, read_files
 from curveproof.conformance.saving import prepare_to_save, save
 from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.formats import c_header
@@ -80,9 +81,13 @@ def _cases_to_send(plan: Plan, suite: Suite, failure: Failure) -> list[CaseInSui
         return [failing]
     others = plan.model_copy(update={"cases": [failure.together_with]})
     suites = others.suites()
+    if plan.vectors:
+        by_suite = assign(read_files(plan.vectors), suites, suites, plan.rules()).cases
+    else:
+        by_suite = dict(zip(suites, CaseSource(others).cases(suites), strict=True))
     cases = [
         CaseInSuite(other_suite, case)
-        for other_suite, all_cases in zip(suites, CaseSource(others).cases(suites), strict=True)
+        for other_suite, all_cases in by_suite.items()
         for case in others.choose(all_cases)
     ]
     is_included = any(each.case.id == failure.id for each in cases)

@@ -22,8 +22,11 @@ from curveproof.conformance.run.results import SuiteAnswers
 from curveproof.conformance.run.samples import sample_for
 from curveproof.conformance.run.shards import parse_shard
 from curveproof.conformance.run.undefined import combine, problems_in
+from curveproof.conformance.run.vector_files import Assignment, assign, read_files
 from curveproof.conformance.text import counted, plain
+from curveproof.engine.errors import CurveproofError
 from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.generation.suites import first_valid_case
 from curveproof.vectors.operations import find_operation, operation_names
 from curveproof.vectors.search.targets import Target
 
@@ -59,6 +62,9 @@ class Run:
         hello = handshake(transports[0])
         supported = hello.offers(wanted, plan.spelled_out_curves())
         self.supported_suites = list(map(suite_name, supported))
+        self._from_files = _cases_of_files(plan, wanted, supported) if plan.vectors else None
+        if self._from_files:
+            supported = [suite for suite in supported if suite in self._from_files.cases]
         self._shard = parse_shard(plan.shard)
         self._splits_suites = self._shard.splits_suites(supported)
         self._suites = self._shard.suites(supported)
@@ -71,6 +77,7 @@ class Run:
         )
         heading = self._reporter.heading(self.supported_suites)
         heading.warnings += plan.warnings()
+        heading.warnings += self._from_files.warnings if self._from_files else []
         heading.warnings += hello.unknown_curves(wanted)
         heading.warnings += _unknown_operations(hello)
         heading.warnings += _unsupported_names(plan, supported)
@@ -130,7 +137,10 @@ class Run:
         self._progress(self._suites_done, len(self._suites))
 
     def _batches(self, deadline: float, keep: bool) -> Generator[Batch, None, None]:
-        source = CaseSource(self._reporter.plan, keep).cases(self._suites, len(self._sessions))
+        if files := self._from_files:
+            source = (files.cases[suite] for suite in self._suites)
+        else:
+            source = CaseSource(self._reporter.plan, keep).cases(self._suites, len(self._sessions))
         with closing(source):
             for (curve, op), all_cases in zip(self._suites, source, strict=True):
                 suite = self._start_suite((curve, op), all_cases)
@@ -157,6 +167,8 @@ class Run:
         undefined = self._undefined.flags_in(suite[1])
         ordinary = (case for case in all_cases if target_of(case) is Target.NOTHING)
         controls = [case for case in ordinary if undefined.isdisjoint(case.flags)][:CONTROLS]
+        if self._from_files and not controls:
+            controls = [first_valid_case(*suite)]
         needed = chosen if needs_all else share
         has_sample = self._shard.number == 1 or not self._splits_suites
         sample = sample_for(self._reporter.plan, suite) if has_sample else []
@@ -224,6 +236,17 @@ class Run:
                 )
         self._builder.add(part)
         self._suites_done += 1
+
+
+def _cases_of_files(plan: Plan, wanted: Sequence[Suite], supported: Sequence[Suite]) -> Assignment:
+    """Like a curve that is named, a file must be tested, unless the run is narrowed."""
+    assignment = assign(read_files(plan.vectors), supported, wanted, plan.rules())
+    is_narrowed = plan.curves or plan.ops or plan.cases
+    if assignment.unused_files and plan.min_tested and not is_narrowed:
+        raise CurveproofError(f"{assignment.unused_files[0]} (--min-tested 0 allows this)")
+    if not plan.cases:
+        assignment.warnings.extend(assignment.unused_files)
+    return assignment
 
 
 def _digest(suites: Sequence[Suite]) -> str:

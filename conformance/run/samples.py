@@ -40,6 +40,8 @@ def names_sample(pattern: str, suite: Suite) -> bool:
 def sample_for(plan: Plan, suite: Suite) -> list[Case]:
     """Empty if the run takes none of this suite."""
     curve, operation = suite[0], find_operation(*suite)
+    if plan.vectors:
+        return []
     if not operation.random_value or curve.order.bit_length() < assessing.MIN_BITS:
         return []
     if plan.cases and not any(names_sample(pattern, suite) for pattern in plan.cases):

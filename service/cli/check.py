@@ -33,6 +33,10 @@ def check(
     curve_file: CurveFile = None,
     ops: Ops = None,
     cases: Cases = None,
+    vectors: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Run a file that `validate` reads instead; repeatable."),
+    ] = None,
     seed: Annotated[str | None, Option(help="Any text. It refreshes every free choice.")] = None,
     policy: Policies = None,
     require: Requirements = None,
@@ -80,6 +84,7 @@ def check(
         curve_file=curve_file,
         ops=ops,
         cases=cases,
+        vectors=vectors,
         seed=seed,
         shard=shard,
         policy=policy,

@@ -2,6 +2,7 @@
 
 import sys
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,31 +17,37 @@ if TYPE_CHECKING:
 SHOWN_IDS = 5
 
 
-def _print_findings(file: Path, result: "Validation") -> None:
+def _print_grouped(file: str, kind: str, texts_and_ids: Iterable[tuple[str, str]]) -> None:
+    ids_by_text: dict[str, dict[str, None]] = defaultdict(dict)
+    for text, case_id in texts_and_ids:
+        ids_by_text[text][repr(case_id)] = None
+    for text, ids in ids_by_text.items():
+        more = f" and {len(ids) - SHOWN_IDS} more" if len(ids) > SHOWN_IDS else ""
+        print(f"{file}: {kind}, {text}: {', '.join(list(ids)[:SHOWN_IDS])}{more}")
+
+
+def _print_findings(file: str, result: "Validation") -> None:
     for wrong in result.mismatches:
         # A note's name is the file's own text.
         field = wrong.field if wrong.field.isidentifier() else repr(wrong.field)
         print(f"{file}: {wrong.id!r}: {field} is {wrong.found!r}, should be {wrong.expected!r}")
-    ids_by_reason = defaultdict(list)
-    for case in result.unsupported:
-        ids_by_reason[case.reason].append(repr(case.id))
-    for reason, ids in ids_by_reason.items():
-        more = f" and {len(ids) - SHOWN_IDS} more" if len(ids) > SHOWN_IDS else ""
-        print(f"{file}: unsupported, {reason}: {', '.join(ids[:SHOWN_IDS])}{more}")
-    listed = len(result.mismatches) + len(result.unsupported)
-    if unlisted := result.mismatch_count + result.unsupported_count - listed:
+    _print_grouped(file, "note", ((note.text, note.id) for note in result.notes))
+    _print_grouped(file, "unsupported", ((case.reason, case.id) for case in result.unsupported))
+    listed = len(result.mismatches) + len(result.unsupported) + len(result.notes)
+    if unlisted := result.mismatch_count + result.unsupported_count + result.note_count - listed:
         print(f"{file}: {unlisted} more findings are not listed")
     counts = f"{result.mismatch_count} mismatches, {result.unsupported_count} unsupported"
     print(f"{file}: {result.checked} cases checked, {counts}")
 
 
-def _validate_one(file: Path, as_json: bool) -> int:
-    """Prints the outcome, and returns the exit status."""
-    from curveproof.vectors.validation import MAX_FILE_BYTES, validate
+def _validate_one(paths: list[Path], as_json: bool) -> int:
+    """Of one file, or of an ACVP pair. Prints the outcome, and returns the exit status."""
+    from curveproof.vectors.formats.opening import read_file
+    from curveproof.vectors.validation import validate
 
+    file = " with ".join(map(str, paths))
     try:
-        with file.open("rb") as opened:
-            result = validate(opened.read(MAX_FILE_BYTES + 1))
+        result = validate(*map(read_file, paths))
     except (CurveproofError, OSError) as error:
         print(f"curveproof: {file}: {error}", file=sys.stderr)
         return 2
@@ -56,10 +63,14 @@ def _validate_one(file: Path, as_json: bool) -> int:
 
 @command("curveproof validate p256_ecdh.json x25519_test.json SigVer.rsp")
 def validate(
-    files: Annotated[list[Path], typer.Argument(help="Files of ours, Wycheproof or NIST CAVP.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Ours, Wycheproof's, CAVP's, ACVP's or Rooterberg's.")
+    ],
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a line of JSON for each file.")
     ] = False,
 ) -> None:
     """Recompute every case of some vector files."""
-    raise typer.Exit(max(_validate_one(file, as_json) for file in files))
+    from curveproof.vectors.formats.opening import with_other_halves
+
+    raise typer.Exit(max(_validate_one(paths, as_json) for paths in with_other_halves(files)))

@@ -16,6 +16,13 @@ HASHES = {
     "SHA3-256": "sha3_256",
     "SHA3-512": "sha3_512",
 }
+# With those that only other people's files use.
+FIXED_SIZE_HASHES = HASHES | {
+    "SHA3-224": "sha3_224",
+    "SHA3-384": "sha3_384",
+    "SHA-512/224": "sha512_224",
+    "SHA-512/256": "sha512_256",
+}
 USUAL_SIZES = (20, 28, 32, 48, 64)  # of their digests, in bytes
 
 
@@ -41,7 +48,7 @@ def leftmost_bits(curve: Curve, data: bytes) -> int:
 
 def nonce_candidates(curve: Curve, private: int, digest: bytes, hash_name: str) -> Iterator[int]:
     """RFC 6979 §3.2: every candidate for the nonce, including those that are out of range."""
-    name, size = HASHES[hash_name], curve.scalar_size
+    name, size = FIXED_SIZE_HASHES[hash_name], curve.scalar_size
     reduced_digest = leftmost_bits(curve, digest) % curve.order
     seed = private.to_bytes(size) + reduced_digest.to_bytes(size)
 

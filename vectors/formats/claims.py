@@ -47,7 +47,16 @@ class Unsupported(BaseModel):
     _shorten = field_validator("id")(shortened)
 
 
-Finding = Mismatch | Unsupported
+class Note(BaseModel):
+    """Something about a case that is worth knowing, and is no error."""
+
+    id: str
+    text: str
+
+    _shorten = field_validator("id")(shortened)
+
+
+Finding = Mismatch | Unsupported | Note
 
 
 class Terms(NamedTuple):
@@ -57,7 +66,6 @@ class Terms(NamedTuple):
     judge: Judge
     output_name: str = ""  # the file's name for the output, if it states one
     policy: Policy = DEFAULT_POLICY
-    excuse: str = ""  # if set, a case that has no output is unsupported, for this reason
     optional_flags: frozenset[str] = frozenset()  # which a case need not state
 
 
@@ -69,6 +77,24 @@ class Claim(Struct):
     inputs: Inputs
     result: Verdict
     out: Output = None
+
+
+class Question(Struct):
+    """A case as an operation's inputs, for an implementation to answer. A case may have several."""
+
+    id: str
+    curve: Curve
+    op: str
+    inputs: Inputs  # an ECDSA message may be only a digest, or have a hash that no operation takes
+    result: Verdict | None  # None if the file's verdict is about something else
+    policy: Policy = DEFAULT_POLICY
+    comment: str = ""
+    part: str = ""  # tells a case's later question from its first
+    is_ordinary: bool = False  # the file says that its inputs are random, and nothing special
+
+
+def is_our_random_case(case_id: str) -> bool:
+    return case_id.split("/", 3)[2:3] == ["random"]
 
 
 class Details(Struct):
@@ -100,14 +126,18 @@ class Reader(Protocol):
     """An opened file, whose cases are known to be within `MAX_CASES`."""
 
     case_count: int
+    title: str  # for the ids of its cases, if a file's name would not tell them from others
 
     def batches(self) -> Iterator[Batch]:
         """Reads the cases from the start. One that cannot be read raises `BadDocumentError`."""
 
+    def questions(self) -> Iterator[Question | Unsupported]:
+        """Likewise. A case that is unsupported may have a question all the same."""
 
-def check_count(count: int, of_what: str = "cases") -> None:
-    if count > MAX_CASES:
-        raise PastLimitError(f"the file has more than {MAX_CASES} {of_what}, which is the limit")
+
+def check_count(count: int, of_what: str = "cases", limit: int = MAX_CASES) -> None:
+    if count > limit:
+        raise PastLimitError(f"the file has more than {limit} {of_what}, which is the limit")
 
 
 def in_batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:

@@ -25,6 +25,7 @@ from curveproof.vectors.encodings.documents import (
 T = TypeVar("T")
 
 MAX_PART_BYTES = 1 << 19
+MAX_OBJECTS = 400_000  # a few for each case
 MAX_LIST_ITEMS = 64  # of a case's flags, inputs or `also`
 
 Text = Annotated[str, Meta(max_length=MAX_VALUE_DIGITS)]
@@ -40,6 +41,12 @@ class CaseOutline(Struct, gc=False):
     """
 
     result: Raw
+
+
+def check_objects(utf8: bytes) -> None:
+    """For a format whose outline takes an object of any size, however short its JSON is."""
+    if utf8.count(b"{") > MAX_OBJECTS:
+        raise PastLimitError(f"the file has more than {MAX_OBJECTS} objects, which is the limit")
 
 
 def as_utf8(data: bytes) -> bytes:

@@ -27,9 +27,11 @@ from curveproof.vectors.formats.claims import (
     Details,
     Finding,
     Mismatch,
+    Question,
     Terms,
     check_count,
     in_batches,
+    is_our_random_case,
     shortened,
 )
 from curveproof.vectors.formats.json_parts import (
@@ -92,6 +94,8 @@ def _find_or_check(params: dict[str, Any]) -> Curve:
 class VectorFileReader:
     """`curve` is the catalogue's, or else the user's own once checked. `params` are as stated."""
 
+    title = ""
+
     def __init__(self, utf8: bytes) -> None:
         outline = read_outline(Outline, utf8, NOT_OURS)
         self.case_count = len(outline.tests)
@@ -107,11 +111,24 @@ class VectorFileReader:
         self._raw_cases = read_outline(RawCases, utf8, NOT_OURS).tests
 
     def batches(self) -> Iterator[Batch]:
+        return map(self._batch, self._case_lists())
+
+    def questions(self) -> Iterator[Question]:
+        for cases in self._case_lists():
+            columns = self._read_each(cases, findings=[]).inputs
+            for index, case in enumerate(cases):
+                inputs = {name: column[index] for name, column in columns.items()}
+                question = Question(case.id, self.curve, self.op.name, inputs, None, self.policy)
+                question.comment = case.comment
+                question.is_ordinary = is_our_random_case(case.id)
+                yield question
+
+    def _case_lists(self) -> Iterator[list[Case]]:
         lists = [its for its in self.op.inputs.values() if isinstance(its, Concatenation)]
         limit = MAX_PART_BYTES + sum(2 * its.max_size for its in lists)
         start = 0
         for parts in in_batches(self._raw_cases, len):
-            yield self._batch(read_items(Case, parts, "tests", start, limit))
+            yield read_items(Case, parts, "tests", start, limit)
             start += len(parts)
 
     def _batch(self, cases: list[Case]) -> Batch:

@@ -26,8 +26,12 @@ CURVES = {
 }
 # As RFC 7518, RFC 8037 and RFC 8812 name them.
 JOSE_CURVES = {
-    "secp256r1": "P-256", "secp384r1": "P-384", "secp521r1": "P-521", "secp256k1": "secp256k1",
-    "edwards25519": "Ed25519", "edwards448": "Ed448",
+    "secp256r1": "P-256",
+    "secp384r1": "P-384",
+    "secp521r1": "P-521",
+    "secp256k1": "secp256k1",
+    "edwards25519": "Ed25519",
+    "edwards448": "Ed448",
 }
 BITCOIN = Schema("ECDSA", "ecdsa_bitcoin_verify_schema.json", "EcdsaBitcoinVerify")
 

@@ -1,27 +1,31 @@
-"""Recomputes every case of a vector file: ours, Wycheproof's or NIST's."""
+"""Recomputes every case of a vector file: ours, Wycheproof's, NIST's or Rooterberg's."""
 
-import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain
+from typing import Any
 
 from pydantic import BaseModel
 
 from curveproof.engine.arithmetic import THREADS
-from curveproof.vectors.encodings.documents import NotJsonError, PastLimitError
-from curveproof.vectors.formats.cavp_reader import CavpReader, is_cavp
-from curveproof.vectors.formats.claims import Batch, Finding, Mismatch, Reader, Unsupported
-from curveproof.vectors.formats.json_parts import as_utf8
+from curveproof.vectors.formats.claims import Batch, Finding, Mismatch, Note, Reader, Unsupported
+from curveproof.vectors.formats.opening import MAX_FILE_BYTES, open_file
 from curveproof.vectors.formats.vector_file_reader import VectorFileReader
-from curveproof.vectors.formats.wycheproof_reader import WycheproofReader
 from curveproof.vectors.generation.garbage_collector import collector_paused
 from curveproof.vectors.validation.cases import judge_batch
-from curveproof.vectors.validation.header import header_mismatches
+from curveproof.vectors.validation.header import header_findings
 
-__all__ = ["MAX_FILE_BYTES", "Mismatch", "Unsupported", "Validation", "validate"]
+__all__ = [
+    "MAX_FILE_BYTES",
+    "Mismatch",
+    "Note",
+    "Unsupported",
+    "Validation",
+    "validate",
+    "validate_opened",
+]
 
-MAX_FILE_BYTES = 64 << 20
 MAX_LISTED = 10_000
 FEW_CASES = 5_000  # more than any suite has
 # Python judges one batch while the engine computes others. More threads would only wait for it.
@@ -37,22 +41,8 @@ class Validation(BaseModel):
     unsupported: list[Unsupported]
     mismatch_count: int
     unsupported_count: int
-
-
-def _open(data: bytes) -> Reader:
-    utf8 = as_utf8(data)
-    if re.match(rb"\s*\{", utf8):
-        is_wycheproof = re.search(rb'"testGroups"\s*:', utf8)
-        return WycheproofReader(utf8) if is_wycheproof else VectorFileReader(utf8)
-    if is_cavp(utf8):
-        return CavpReader(utf8)
-    if not utf8.strip():
-        cause = "empty"
-    elif "\N{REPLACEMENT CHARACTER}" in utf8[:100].decode(errors="replace")[:20]:
-        cause = "not text"
-    else:
-        cause = "neither a JSON object nor NIST's CAVP text"
-    raise NotJsonError(f"not a vector file: it is {cause}")
+    notes: list[Note] = []
+    note_count: int = 0
 
 
 def _judge_all(batches: Iterable[Batch]) -> Iterator[Finding]:
@@ -68,38 +58,36 @@ def _judge_all(batches: Iterable[Batch]) -> Iterator[Finding]:
 
 
 def _summary(case_count: int, findings: Iterable[Finding]) -> Validation:
-    mismatches: list[Mismatch] = []
-    unsupported: list[Unsupported] = []
-    mismatch_count = unsupported_count = 0
+    listed: dict[type, list[Any]] = {Mismatch: [], Unsupported: [], Note: []}
+    counts: Counter[type] = Counter()
     for finding in findings:
-        if isinstance(finding, Mismatch):
-            mismatch_count += 1
-            if mismatch_count <= MAX_LISTED:
-                mismatches.append(finding)
-        else:
-            unsupported_count += 1
-            if unsupported_count <= MAX_LISTED:
-                unsupported.append(finding)
-    checked = case_count - unsupported_count
+        kind = type(finding)
+        counts[kind] += 1
+        if counts[kind] <= MAX_LISTED:
+            listed[kind].append(finding)
+    checked = case_count - counts[Unsupported]
     return Validation(
-        ok=checked > 0 and mismatch_count == 0,
+        ok=checked > 0 and counts[Mismatch] == 0,
         checked=checked,
-        mismatches=mismatches,
-        unsupported=unsupported,
-        mismatch_count=mismatch_count,
-        unsupported_count=unsupported_count,
+        mismatches=listed[Mismatch],
+        unsupported=listed[Unsupported],
+        mismatch_count=counts[Mismatch],
+        unsupported_count=counts[Unsupported],
+        notes=listed[Note],
+        note_count=counts[Note],
     )
 
 
-@collector_paused()
-def validate(data: bytes) -> Validation:
-    if len(data) > MAX_FILE_BYTES:
-        limit = f"{MAX_FILE_BYTES >> 20} MB"
-        raise PastLimitError(f"the file is larger than {limit}, which is the limit")
-    file = _open(data)
+def validate_opened(file: Reader) -> Validation:
     if file.case_count > FEW_CASES:
         # Read it through once, so that a bad last case is refused before minutes of arithmetic.
         for _ in file.batches():
             pass
-    header = header_mismatches(file) if isinstance(file, VectorFileReader) else ()
+    header = header_findings(file) if isinstance(file, VectorFileReader) else ()
     return _summary(file.case_count, chain(header, _judge_all(file.batches())))
+
+
+@collector_paused()
+def validate(data: bytes, other_half: bytes | None = None) -> Validation:
+    """`other_half` is for an ACVP prompt and its results."""
+    return validate_opened(open_file(data, other_half))

@@ -9,10 +9,12 @@ from curveproof.vectors.formats.claims import (
     Details,
     Finding,
     Mismatch,
+    Note,
     Unsupported,
     shortened,
 )
 from curveproof.vectors.judging.judgement import Judgement, Output, judge_columns
+from curveproof.vectors.validation.generators import as_in_miracl, miracl_explanation
 
 MAX_SHOWN_ITEMS = 8
 
@@ -30,10 +32,10 @@ def _shown(items: list[str]) -> list[str]:
 
 
 def _outside_differences(block: Block, index: int, judgement: Judgement) -> Iterator[Difference]:
-    """Other projects draw their own line, so any verdict matches a case that we call acceptable."""
+    """Other projects draw their own line, so `acceptable`, on either side, matches anything."""
     result, out, _ = outcome(judgement, block.terms.policy)
     stated_result, stated_out = block.results[index], _as_text(block.outs[index])
-    if result not in (stated_result, "acceptable"):
+    if result != stated_result and "acceptable" not in (stated_result, result):
         yield "result", stated_result, result
     has_output = block.terms.output_name and "invalid" not in (stated_result, result)
     if has_output and stated_out != out:
@@ -61,7 +63,7 @@ def _own_differences(
 
 def _is_plainly_right(block: Block, index: int, judgement: Judgement) -> bool:
     """A shortcut for most cases of a correct file, which spares turning their values into text."""
-    if judgement.doubt or judgement.also or judgement.equally_right or block.terms.excuse:
+    if judgement.doubt or judgement.also or judgement.equally_right:
         return False
     if block.details:
         details = block.details[index]
@@ -73,20 +75,34 @@ def _is_plainly_right(block: Block, index: int, judgement: Judgement) -> bool:
     return block.results[index] == result and block.outs[index] == out
 
 
+def _differences(block: Block, index: int, judgement: Judgement) -> Iterator[Difference]:
+    if block.details:
+        return _own_differences(block, index, block.details[index], judgement)
+    return _outside_differences(block, index, judgement)
+
+
+def _is_right_for_miracl(block: Block, index: int) -> bool:
+    curve = as_in_miracl(block.terms.curve)
+    if not curve:
+        return False
+    inputs = {name: [column[index]] for name, column in block.inputs.items()}
+    [judgement] = judge_columns(curve, block.terms.judge, inputs, 1)
+    return not any(_differences(block, index, judgement))
+
+
 def _findings(block: Block, index: int, judgement: Judgement) -> Iterator[Finding]:
     case_id = block.ids[index]
     if judgement.doubt:
         yield Unsupported(id=case_id, reason=judgement.doubt)
         return
-    if block.terms.excuse and judgement.out is None:
-        yield Unsupported(id=case_id, reason=block.terms.excuse)
-        return
-    if block.details:
-        differences = _own_differences(block, index, block.details[index], judgement)
-    else:
-        differences = _outside_differences(block, index, judgement)
+    differences = list(_differences(block, index, judgement))
     for field, found, expected in differences:
         yield Mismatch(id=case_id, field=field, found=found, expected=expected)
+    if differences and _is_right_for_miracl(block, index):
+        yield Note(id=case_id, text=miracl_explanation(block.terms.curve))
+    verdict = block.terms.policy.verdict(judgement.flags)
+    if not block.details and block.results[index] == "acceptable" != verdict:
+        yield Note(id=case_id, text=f"acceptable in the file, and {verdict} to us")
 
 
 def judge_batch(batch: Batch) -> list[Finding]:

@@ -8,10 +8,11 @@ from typing import Any
 from curveproof.engine.catalogue import all_curves
 from curveproof.engine.curves import COEFFICIENTS, Curve
 from curveproof.vectors.encodings.documents import BadDocumentError
-from curveproof.vectors.formats.claims import Mismatch
+from curveproof.vectors.formats.claims import Mismatch, Note
 from curveproof.vectors.formats.vector_file_reader import VectorFileReader
 from curveproof.vectors.judging.flags import FLAGS
 from curveproof.vectors.release import RELEASE
+from curveproof.vectors.validation.generators import as_in_miracl, miracl_explanation
 
 # These tell of the catalogue or of a value's origin, and are no facts about the group.
 DESCRIPTIVE = {
@@ -99,6 +100,9 @@ def _wrong_notes(notes: dict[str, str], release: str) -> Iterator[Mismatch]:
             yield Mismatch(id="notes", field=flag[:80], found=note, expected=meaning)
 
 
-def header_mismatches(file: VectorFileReader) -> Iterator[Mismatch]:
+def header_findings(file: VectorFileReader) -> Iterator[Mismatch | Note]:
     yield from _wrong_parameters(file.params, file.curve)
+    theirs = as_in_miracl(file.curve)
+    if theirs and _is_same(file.params["generator"], theirs.params["generator"], "curve.generator"):
+        yield Note(id="curve", text=miracl_explanation(file.curve))
     yield from _wrong_notes(file.notes, file.release)

@@ -159,7 +159,8 @@ def vector_bundle(query: BundleQuery) -> Response:
 def validate() -> Validation:
     """Recompute every case of a vector file.
 
-    The body is the file itself: ours, Wycheproof's, or NIST CAVP text.
+    The body is the file itself: ours, Wycheproof's, Rooterberg's, or NIST's CAVP or ACVP.
+    Send an ACVP prompt and its results as a JSON list of the two.
     """
     limit = service().settings.max_upload_mb << 20
     return service().uploads.validate(body_chunks(limit))
