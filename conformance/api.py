@@ -137,7 +137,7 @@ def check(
         experiments=experiments,
         samples=samples,
         undefined={op: list(undefined)},
-        vectors=list(map(fspath, vectors)),
+        vectors=[fspath(path) for path in vectors],
     )
     return run_check(transport, plan)
 

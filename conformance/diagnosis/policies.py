@@ -23,7 +23,8 @@ def policies_explaining(answers: Sequence[Answer], current: Policy) -> dict[str,
     A policy counts only if it turns no pass of this suite into a failure.
     """
     decided = [answer for answer in answers if answer.action in ("accepted", "rejected")]
-    failures = [answer for answer in decided if answer.failed]
+    # A verdict that a vector file has set is not one that the run's policy explains.
+    failures = [a for a in decided if a.failed and a.case.result == current.verdict(a.case.flags)]
     # Whether a policy allows a pass depends only on the action and the flags: keep one of each.
     passes = {(a.action, *a.case.flags): a for a in decided if not a.failed}.values()
     explained: dict[str, list[str]] = {}

@@ -30,7 +30,7 @@ def restate(
 ) -> Report:
     """Drift and causes are taken from `unsplit`, the same run without its shard, if it is given."""
     reporter = SuiteReporter(plan, expected, report.implementation, replay_target, report.release)
-    error = _cut_short(report) or (unsplit and _cut_short(unsplit))
+    error = _cut_short(report) or _cut_short(unsplit or report)
     heading = reporter.heading(_supported(report))
     heading.warnings += report.warnings
     heading.undefined = report.undefined

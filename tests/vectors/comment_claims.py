@@ -472,6 +472,26 @@ def ladder_square_is(v, squared, side, square):
     return (2 * root > v.p) == (side == "over") and (root**2 - v.evaluate(square)) % v.p == 0
 
 
+@claim(rf"In step (\d) of RFC 7748's ladder, (.+) is {NUMBER} modulo p")
+def ladder_product_is(v, step, product, value):
+    p, u = v.p, v.point[0].re
+    top_bit = p.bit_length() - 1
+    k = int.from_bytes(bytes.fromhex(v.case.inputs["private"]), "little") | 1 << top_bit
+    a24 = {255: 121665, 448: 39081}[p.bit_length()]
+    x_2, z_2, x_3, z_3, swap = 1, 0, u, 1, 0
+    for t in range(top_bit, top_bit - int(step), -1):
+        if swap != k >> t & 1:
+            x_2, z_2, x_3, z_3 = x_3, z_3, x_2, z_2
+        swap = k >> t & 1
+        aa, bb = (x_2 + z_2) ** 2, (x_2 - z_2) ** 2
+        da, cb = (x_3 - z_3) * (x_2 + z_2), (x_3 + z_3) * (x_2 - z_2)
+        x_3, z_3 = (da + cb) ** 2 % p, u * (da - cb) ** 2 % p
+        x_2, z_2 = aa * bb % p, (aa - bb) * (aa + a24 * (aa - bb)) % p
+    products = {"AA": aa, "BB": bb, "DA": da, "CB": cb, "(DA - CB)²": (da - cb) ** 2}
+    products |= {"x_2": x_2, "z_2": z_2, "x_3": x_3, "z_3": z_3}
+    return (products[product] - v.evaluate(value)) % p == 0
+
+
 def verdicts(book, op, case):
     """For each sentence that some claim covers: the claim's name, and whether it is true."""
     values = Values(book, op, case)

@@ -26,7 +26,7 @@ from curveproof.vectors.validation import validate
 from tests.support import curveproof
 from tests.vectors.wycheproof_samples import FOLDER
 
-SAMPLES = sorted(FOLDER.glob("testvectors_v1/*.json"))
+SAMPLES = sorted([*FOLDER.glob("testvectors_v1/*.json"), *FOLDER.glob("more/ec*_test.json")])
 OURS, THEIRS = (ec.derive_private_key(d, ec.SECP256R1()) for d in (0xABCDEF << 200, 77))
 SHARED = OURS.exchange(ec.ECDH(), THEIRS.public_key()).hex()
 
@@ -159,7 +159,7 @@ def test_wycheproofs_files_validate_until_changed(path):
     file, result = json.loads(path.read_bytes()), validate(path.read_bytes())
     assert result.ok
     assert result.checked + len(result.unsupported) == file["numberOfTests"]
-    assert not result.unsupported or file["schema"] == "ecdh_test_schema_v1.json"
+    assert not result.unsupported or re.match("ecdh_(pem_)?test", file["schema"])
     test = next(t for group in file["testGroups"] for t in group["tests"] if t["result"] == "valid")
     field = "shared" if "shared" in test else "result"
     test[field] = {"shared": "00" * 32, "result": "invalid"}[field]
@@ -212,9 +212,20 @@ def test_a_key_that_wycheproof_damaged_is_no_mismatch(flag):
         "shared": SHARED,
     }
     file = {"testGroups": [{"type": "EcdhPemTest", "curve": "secp256r1", "tests": [test]}]}
-    assert mismatches(file) == []
-    test["flags"] = []
+    result = validate(json.dumps(file).encode())
+    assert result.ok and result.notes[0].text == "acceptable in the file, and invalid to us"
+    test["result"] = "valid"
     assert mismatches(file) == [("tcId 1", "result")]
+
+
+def test_an_acceptable_case_that_is_valid_to_us_is_a_note_but_needs_the_right_output():
+    public, _ = _wrapped(OURS, THEIRS, forms.Encoding.DER)
+    private = f"{OURS.private_numbers().private_value:064x}"
+    test = {"tcId": 1, "result": "acceptable", "public": public, "private": private}
+    tests = [test | {"shared": SHARED}, test | {"tcId": 2, "shared": "00"}]
+    file = {"testGroups": [{"type": "EcdhTest", "curve": "secp256r1", "tests": tests}]}
+    assert mismatches(file) == [("tcId 2", "shared")]
+    assert validate(json.dumps(file).encode()).note_count == 2
 
 
 def test_cavp_files():
@@ -243,7 +254,7 @@ def test_how_a_file_was_saved_changes_nothing(encoding, line_end):
         (lambda: b"", "empty"),
         (lambda: b"\x89PNG\r\n\x1a\n\xff", "not text"),
         (lambda: own_file().replace(b'"valid"', b'"VALID"'), 'a result is "valid"'),
-        (lambda: b"<html>", "neither"),
+        (lambda: b"Dear reader", "neither"),
         (lambda: own_file().replace(b"random.", b"\xe9"), "(?i)UTF-8"),
         (lambda: b'{"curve": {"a": ' + b"[" * 100_000, "nested too deeply"),
         (lambda: b'{"name": "left-pad"}', "format"),

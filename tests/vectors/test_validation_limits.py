@@ -32,6 +32,7 @@ PAST_A_LIMIT = {
     "more than 100000 cases": lambda: ours(many(TINY_CASE, 100_001)),
     "100000 cases": lambda: wycheproof(many(group(many(TINY_TEST, 50_001)), 2)),
     "cases, which is the limit": lambda: "[P-256]\n" + PKV * 100_001,
+    "more than 400000 objects": lambda: '[{"tgId":1},' + many("{}", 400_000) + "]",
     "more than 100000 groups": lambda: wycheproof(many('{"tests":[]}', 100_001)),
     "k has 257 bytes": lambda: ours(many(TINY_CASE, 5_000) + "," + LONG_SCALAR),
     "length <= 131072": lambda: ours(case_with(out="01" * 65_537)),

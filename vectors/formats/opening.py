@@ -64,7 +64,7 @@ def _open_object(utf8: bytes) -> Reader:
         return WycheproofReader(utf8)
     if _has_member(utf8, "testType") and _has_member(utf8, "algorithm", r"\{"):
         return RooterbergReader(utf8)
-    is_like_ours = _has_member(utf8, "tests", r"\[") or _has_member(utf8, "curve", r"\{")
+    is_like_ours = _has_member(utf8, "tests", r"\[") or _has_member(utf8, "curve", r'\{\s*"name"')
     if not is_like_ours and (what := seems_to_be(utf8)):
         raise BadDocumentError(f"not a vector file: it seems to be {what} ({FORMATS_READ})")
     try:

@@ -21,7 +21,7 @@ from curveproof.vectors.encodings.values import (
 from curveproof.vectors.formats.cases import case_fields
 from curveproof.vectors.formats.claims import Question
 from curveproof.vectors.judging.judgement import Inputs, Judgement, judge_all
-from curveproof.vectors.judging.policies import Policy
+from curveproof.vectors.judging.policies import DEFAULT_POLICY, Policy
 from curveproof.vectors.operations import Operation, operations_on
 
 Form = tuple[str, Inputs]  # an operation's name, and values among which are its inputs
@@ -32,9 +32,9 @@ SETTLED = "The file settles this case, which our own vectors leave open."
 
 def _from_der_signature(curve: Curve, inputs: Inputs) -> Iterator[Form]:
     pair = DER_SIGNATURE.read(curve, inputs["sig"])
-    is_der = pair and DER_SIGNATURE.write(curve, *pair) == inputs["sig"]
-    if pair and is_der and all(0 <= number < 256**curve.scalar_size for number in pair):
-        raw = {**inputs, "sig": RAW_SIGNATURE.write(curve, *pair)}
+    is_der = pair and der.write_signature(*pair) == inputs["sig"]
+    if pair and is_der and (sig := RAW_SIGNATURE.write(curve, *pair)):
+        raw = {**inputs, "sig": sig}
         yield "ecdsa_verify", raw
         yield "ecdsa_verify_digest", raw
 
@@ -42,7 +42,7 @@ def _from_der_signature(curve: Curve, inputs: Inputs) -> Iterator[Form]:
 def _from_raw_signature(curve: Curve, inputs: Inputs) -> Iterator[Form]:
     yield "ecdsa_verify_digest", inputs
     if pair := RAW_SIGNATURE.read(curve, inputs["sig"]):
-        yield "ecdsa_verify_der", {**inputs, "sig": DER_SIGNATURE.write(curve, *pair)}
+        yield "ecdsa_verify_der", {**inputs, "sig": der.write_signature(*pair)}
 
 
 def _from_key_info(curve: Curve, inputs: Inputs) -> Iterator[Form]:
@@ -96,7 +96,7 @@ def forms_of(question: Question, converting: bool) -> dict[str, Inputs]:
     candidates = [(question.op, question.inputs)]
     if converting and question.op in CONVERSIONS:
         candidates += CONVERSIONS[question.op](question.curve, question.inputs)
-    forms = {}
+    forms: dict[str, Inputs] = {}
     for op, values in candidates:
         operation = _operations(question.curve).get(op)
         if not operation or not operation.inputs.keys() <= values.keys():
@@ -115,7 +115,11 @@ def _fields(
         return judgement.doubt or "it is outside the subgroup, which only a policy asks for"
     fields = case_fields(operation, inputs, judgement, joined) | {"comment": question.comment}
     ours, theirs = fields["result"], question.result
-    if theirs in (None, ours) or not judgement.flags.isdisjoint(policy.rules):
+    if not judgement.flags.isdisjoint(policy.rules):
+        return fields
+    if theirs in (None, ours):
+        if ours != DEFAULT_POLICY.verdict(judgement.flags):
+            fields["comment"] += f" The file follows the policy {question.policy.name}."
         return fields
     if (theirs, ours) == ("acceptable", "invalid"):
         return "the file allows an answer, and we have none to compare it with"

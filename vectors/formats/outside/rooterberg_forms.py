@@ -22,8 +22,7 @@ FLAG_BITS = 3
 
 def _pair(curve: Curve, r: int, s: int) -> bytes:
     """r‖s. Empty, and so invalid, if they do not fit."""
-    fits = all(0 <= number < 256**curve.scalar_size for number in (r, s))
-    return RAW_SIGNATURE.write(curve, r, s) if fits else b""
+    return RAW_SIGNATURE.write(curve, r, s) or b""
 
 
 def ssh_signature(curve: Curve, data: bytes) -> bytes:
@@ -92,7 +91,7 @@ def _compress(curve: Curve, point: Point) -> bytes:
         return bytes([COMPRESSED | AT_INFINITY]) + bytes(size - 1)
     x, y = curve.coordinates(point)
     c0, c1 = parts(x)
-    data = (c1 * 256 ** _part_size(curve) + c0).to_bytes(size)
+    data = ((c1 << (8 * _part_size(curve))) + c0).to_bytes(size)
     flags = COMPRESSED | (HIGHER_Y if _is_higher(curve, y) else 0)
     return bytes([flags | data[0]]) + data[1:]
 

@@ -1,7 +1,8 @@
 """Claims and questions for deterministic signatures, which ACVP and Rooterberg both have."""
 
+from curveproof.vectors.encodings import der
 from curveproof.vectors.encodings.digests import FIXED_SIZE_HASHES
-from curveproof.vectors.encodings.values import DER_SIGNATURE, RAW_SIGNATURE
+from curveproof.vectors.encodings.values import SCALAR
 from curveproof.vectors.formats.outside.cases import Item, OutsideCase
 from curveproof.vectors.formats.outside.names import UnsupportedError
 from curveproof.vectors.judging.flags import Verdict
@@ -18,7 +19,9 @@ def _rfc_6979(
     r, s = int.from_bytes(pair[: curve.scalar_size]), int.from_bytes(pair[curve.scalar_size :])
     if low_s:
         s = min(s, curve.order - s)
-    return (DER_SIGNATURE if form == b"DER" else RAW_SIGNATURE).write(curve, r, s)
+    if form == b"DER":
+        return der.write_signature(r, s)
+    return SCALAR.write(curve, r) + SCALAR.write(curve, s)
 
 
 def deterministic_signing(
