@@ -106,6 +106,8 @@ def prepare_adapter(spec: str, cleanup: ExitStack) -> Program:
     if name not in adapter_names():
         raise NotFoundError(f"unknown adapter {name!r}; there are {', '.join(adapter_names())}")
     source = ADAPTERS / name
+    if name == "noble":  # it runs in its own folder, and takes the library from the user's
+        arguments = [str(Path(*arguments).absolute())]
     if name in OPTIONAL_PACKAGES and not find_spec(OPTIONAL_PACKAGES[name]):
         raise CurveproofError(f"the {name} adapter needs the Python package {name}")
     if not source.is_dir():
