@@ -108,9 +108,8 @@ lock: .venv/tools
 	$(BIN)/uv pip compile --quiet --no-header --no-annotate --upgrade --python-version 3.11 \
 		--extra adapters pyproject.toml --output-file docker/requirements.lock
 
-# Runs the real libraries again: prints the tables of docs/adapters.md, and keeps failing reports.
+# Runs the real libraries again, or those in ARGS: writes their baselines, and prints the tables of
+# docs/adapters.md.
 .PHONY: baselines
 baselines: install
-	rm -rf tests/conformance/baselines
-	$(BIN)/curveproof adapters --table -o tests/conformance/baselines
-	grep -l '"verdict": "pass"' tests/conformance/baselines/*.json | xargs rm
+	$(BIN)/python -m tests.conformance.real_libraries $(ARGS)

@@ -30,6 +30,10 @@ def needs(*programs):
     return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)}")
 
 
+def needs_file(path):
+    return pytest.mark.skipif(not path.exists(), reason=f"needs {path}")
+
+
 def needs_module(name):
     return pytest.mark.skipif(not find_spec(name), reason=f"needs the Python package {name}")
 

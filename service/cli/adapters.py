@@ -5,33 +5,16 @@ from typing import Annotated
 
 import typer
 
-from curveproof.engine.errors import CurveproofError
 from curveproof.service.cli import Curves, command
-from curveproof.service.cli._errors import show_error
-from curveproof.service.cli._progress import showing_progress
 
 
 def _print_table(curves: list[str], folder: Path | None) -> None:
-    from curveproof.conformance.check import INTERRUPTED
     from curveproof.conformance.comparison.libraries import LIBRARIES, library_tables
-    from curveproof.conformance.run.plan import Plan
     from curveproof.conformance.saving import prepare_to_save, save
+    from curveproof.service.cli._libraries import check_libraries
 
-    Plan(curves=curves).suites()  # a wrong name is the user's error, not a library's
     results = []
-    for library in LIBRARIES:
-        try:
-            with showing_progress() as progress:
-                report = library.check(curves, progress)
-        except CurveproofError as error:
-            if isinstance(error.__cause__, KeyboardInterrupt):
-                raise
-            show_error(CurveproofError(f"{library.adapter} is left out: {error}"))
-            continue
-        if report is None:
-            continue
-        if report.error == INTERRUPTED:
-            raise KeyboardInterrupt
+    for library, report in check_libraries(LIBRARIES, curves, ops=[]):
         results.append((library, report))
         if folder:
             prepare_to_save(folder / library.file_name)
@@ -56,3 +39,5 @@ def adapters(
         print(f"{name:14}{next(ADAPTERS.glob(f'{name}*'))}")
     print(f"\nengine:NAME takes one algorithm: {', '.join(algorithm_names())}")
     print("rust:CRATE takes p256, k256 or dalek; libsodium:PATH takes another build.")
+    print("pkcs11:MODULE takes a token's module; noble:FOLDER, the project that has it installed.")
+    print("bearssl:m15 runs BearSSL's code for small processors.")

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import RowMapping, func, select
 
+from curveproof.conformance.report.model import Report
 from curveproof.engine.errors import NotFoundError
 from curveproof.service.errors import BusyError, ConflictError
 from curveproof.service.runs import Run, RunPage, RunSummary, Status, Submission
@@ -76,6 +77,34 @@ class RunStore:
             runs=[RunSummary.model_validate(_fields(row)) for row in shown],
             next=shown[-1]["number"] if len(rows) > limit else None,
         )
+
+    def latest_reports(self, among: int, limit: int) -> dict[str, Report]:
+        """By run id, the newest report of each implementation under each plan, newest first.
+
+        Only the last `among` reports are looked at. Their lists of failures are left out.
+        """
+        recent = (
+            select(runs.c.number)
+            .where(runs.c.report.is_not(None))
+            .order_by(runs.c.number.desc())
+            .limit(among)
+        )
+        implementation = func.json_extract(runs.c.report, "$.implementation")
+        newest = (
+            select(func.max(runs.c.number))
+            .where(runs.c.number.in_(recent))
+            .group_by(implementation, func.json_remove(runs.c.plan, "$.seed"))
+        )
+        long_lists = ("$.failures", "$.unlisted", "$.unlisted_groups")
+        query = (
+            select(runs.c.id, func.json_remove(runs.c.report, *long_lists))
+            .where(runs.c.number.in_(newest))
+            .order_by(runs.c.number.desc())
+            .limit(limit)
+        )
+        with self._database.read() as connection:
+            rows = connection.execute(query).all()
+        return {run_id: Report.model_validate(json.loads(text)) for run_id, text in rows}
 
     def counts(self) -> dict[str, int]:
         """How many runs have each status."""

@@ -59,13 +59,12 @@ def knowing(report):
     return Expectations(baseline_of_report(report))
 
 
-def check(folder, *arguments):
+def check(folder, *arguments, **options):
     """The command's result, and its JSON report if it wrote one. `arguments` override these."""
     file = folder / "report.json"
     file.unlink(missing_ok=True)
-    result = curveproof(
-        "check", "--experiments=0", "--samples=0", "--json", file, *arguments, cwd=folder
-    )
+    quick = ["--experiments=0", "--samples=0"]
+    result = curveproof("check", *quick, "--json", file, *arguments, cwd=folder, **options)
     return result, json.loads(file.read_bytes()) if file.exists() else None
 
 

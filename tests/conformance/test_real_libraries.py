@@ -11,51 +11,112 @@ import pytest
 
 from curveproof.conformance.adapters import engine
 from curveproof.conformance.adapters.support.programs import adapter_names, prepare_adapter
-from curveproof.conformance.comparison.libraries import CURVES, LIBRARIES
+from curveproof.conformance.check import connect
+from curveproof.conformance.protocol.messages import batch_request, handshake, parse_results
+from curveproof.conformance.run.options import Options
 from curveproof.conformance.run.runner import Plan, run_check
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.catalogue import find_curve
-from tests.conformance.harness import check
-from tests.support import curveproof, needs, needs_module
+from tests.conformance import softhsm
+from tests.conformance.harness import RANDOM, cases, check
+from tests.conformance.real_libraries import BASELINES, MEASURED, file_name
+from tests.support import curveproof, needs, needs_file, needs_module, thorough_unless
 
-BASELINES = Path(__file__).with_name("baselines")
+INCLUDE = Path("/usr/include")
 NEEDS = {
-    "coincurve": needs_module("coincurve"),
-    "go": needs("go"),
-    "java": needs("javac"),
-    "libgcrypt": [needs("cc"), pytest.mark.thorough],
-    "node": needs("node"),
-    "openssl": needs("cc"),
-    "rust": needs("cargo"),
+    "arkworks": [needs("cargo")],
+    "aws-lc": [needs("cargo")],
+    "bearssl": [needs("cc"), needs_file(INCLUDE / "bearssl.h")],
+    "blst": [needs("cargo")],
+    "botan": [needs("cc", "pkg-config"), needs_file(INCLUDE / "botan-2")],
+    "bouncycastle": [needs("javac"), needs_file(Path("/usr/share/java/bcprov.jar"))],
+    "coincurve": [needs_module("coincurve")],
+    "decaf": [needs("cargo")],
+    "go": [needs("go")],
+    "java": [needs("javac")],
+    "libgcrypt": [needs("cc"), needs_file(INCLUDE / "gcrypt.h")],
+    "mbedtls": [needs("cc"), needs_file(INCLUDE / "psa")],
+    "noble": [needs("node"), pytest.mark.needs_noble],
+    "node": [needs("node")],
+    "openssl": [needs("cc")],
+    "pkcs11": [needs("softhsm2-util")],
+    "rust": [needs("cargo")],
+    "wolfssl": [needs("cc"), needs_file(INCLUDE / "wolfssl")],
 }
+# The slow tests only sample these, and leave those that are slow to build or not in Debian.
+SAMPLED = ["libgcrypt", "mbedtls", "wolfssl", "botan", "bearssl", "bouncycastle", "pkcs11"]
+ONLY_THOROUGH = ["aws-lc", "noble", "blst", "arkworks", "decaf"]
+SAMPLE = ["*/*/random/*", "*/*/off-curve/*", "*/*/malformed/*"]
 
 
-def marked(library):
-    marks = NEEDS.get(library.adapter.partition(":")[0], ())
-    return pytest.param(library, id=library.adapter, marks=marks)
+def marked(name, thorough=False):
+    marks = [*NEEDS.get(name.partition(":")[0], []), *thorough_unless(not thorough)]
+    return pytest.param(name, marks=marks)
+
+
+@pytest.fixture
+def library(name, tmp_path, monkeypatch):
+    if name == "pkcs11":
+        for variable, value in softhsm.new_token(tmp_path).items():
+            monkeypatch.setenv(variable, value)
+    return MEASURED[name]
+
+
+@pytest.fixture
+def check_library(name, library, tmp_path):
+    """Runs a library on those of the curves that it has, and asserts that nothing is new."""
+
+    def check_library(curves, *options):
+        baseline = BASELINES / file_name(name)
+        known = ["--baseline", baseline] if baseline.exists() else []
+        offered = dict.fromkeys(f"--curve={curve}" for curve, _ in library.offered(curves))
+        target = ["--adapter", library.adapter, "--policy", library.policy]
+        result, report = check(tmp_path, *target, *known, *offered, *options, timeout=1800)
+        assert result.returncode == 0, result.stdout + result.stderr
+        assert report["counts"]["passed"] > 10 * report["counts"]["known"]
+        return report
+
+    return check_library
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("library", list(map(marked, LIBRARIES)))
-def test_a_library_fails_nothing_but_its_known_faults(tmp_path, library):
-    baseline = BASELINES / library.file_name
-    known = ["--baseline", baseline] if baseline.exists() else []
-    curves = [f"--curve={curve}" for curve in library.supported(CURVES)]
-    options = ["--adapter", library.adapter, "--policy", library.policy, *known, *curves]
-    result, report = check(tmp_path, "--samples=200", *options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    assert report["counts"]["passed"] > 10 * report["counts"]["known"]
-    assert bool(report["counts"]["known"]) == bool(known)
+@pytest.mark.parametrize("name", [marked(n, n in SAMPLED + ONLY_THOROUGH) for n in MEASURED])
+def test_a_library_fails_nothing_but_its_known_faults(check_library, name):
+    report = check_library([], "--samples=200")
+    assert bool(report["counts"]["known"]) == (BASELINES / file_name(name)).exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", map(marked, SAMPLED))
+def test_a_sample_of_a_library_s_suites(check_library):
+    patterns = [f"--case={pattern}" for pattern in SAMPLE]
+    report = check_library(["P-256", "X25519", "Ed25519"], *patterns)
+    assert {"ecdh", "xdh", "ecdsa_verify"} <= {suite["op"] for suite in report["suites"]}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name", [marked(n, n not in SAMPLED) for n in [*SAMPLED, "aws-lc", "noble"]]
+)
+def test_an_adapter_gives_the_time_of_each_call(library):
+    request = batch_request(find_curve("X25519"), "xdh", cases(RANDOM)[:2]) | {"timed": True}
+    with ExitStack() as cleanup:
+        [transport] = connect(Options(adapter=library.adapter), None, cleanup)
+        assert handshake(transport).timing
+        results = parse_results(transport.exchange(request), 2)
+    assert all(result["out"] and result["ns"] > 1000 for result in results)
 
 
 def test_every_adapter_is_in_the_table():
-    others = {
-        "engine",
-        "arkworks",
-        "blst",
-        "decaf",
-    }  # the last three have none of the table's curves
-    assert {s.adapter.partition(":")[0] for s in LIBRARIES} == set(adapter_names()) - others
+    assert {name.partition(":")[0] for name in MEASURED} == set(adapter_names()) - {"engine"}
+
+
+@needs("node")
+def test_noble_says_where_it_looked_for_the_library(tmp_path, monkeypatch):
+    monkeypatch.delenv("NODE_PATH", raising=False)
+    result, _ = check(tmp_path, "--adapter", "noble:project")
+    assert result.returncode == 2
+    assert f"not installed for {tmp_path / 'project'}: run npm install" in result.stderr
 
 
 @pytest.mark.slow

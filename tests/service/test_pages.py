@@ -179,6 +179,16 @@ def test_a_failing_report_keeps_markup_as_text(browser, shared, serve):
     assert browser.find_elements(By.TAG_NAME, "img") == []
     check_page(browser, "report")
 
+    browser.find_element(By.LINK_TEXT, "Board").click()
+    wait_for(lambda: "leave a choice" in text(browser))
+    check_page(browser, "board")
+    browser.find_element(By.CSS_SELECTOR, f"td.cb-failed a[href*='{run['id']}']").click()
+    wait_for(
+        lambda: run["report"]["causes"][0]["title"] in text(browser) and "JSON" in text(browser)
+    )
+    assert MARKUP in text(browser) and browser.find_elements(By.TAG_NAME, "img") == []
+    check_page(browser, "causes")
+
 
 @pytest.mark.parametrize(("page", "said"), [("libsodium", "agree"), ("docs", "/api/v1/validate")])
 def test_reference_pages(browser, shared, page, said):

@@ -73,7 +73,7 @@ def log_in(module: Module, session: Session, token: Token, pin: bytes) -> None:
         refused = file.read_bytes()
         if fingerprint in refused:
             raise CurveproofError(
-                "the token refused this PIN before, so it is not tried again."
+                "this PIN was tried before and not accepted, so it is not tried again."
                 f" If it is right now, delete {file}"
             )
         flags = module.token_in(token.slot).flags

@@ -29,7 +29,7 @@ def _split_at_difference(received: str, expected: object) -> tuple[str, str]:
     return received[:same], received[same:]
 
 
-_environment = Environment(
+ENVIRONMENT = Environment(
     loader=FileSystemLoader(TEMPLATES),
     autoescape=True,
     finalize=_as_text,
@@ -37,7 +37,7 @@ _environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_environment.filters["split_at_difference"] = _split_at_difference
+ENVIRONMENT.filters["split_at_difference"] = _split_at_difference
 
 
 def _coverage(report: Report) -> str:
@@ -51,7 +51,7 @@ def _coverage(report: Report) -> str:
 
 def report_fragment(report: Report) -> Markup:
     """For a page that has its own h1 and includes REPORT_CSS."""
-    html = _environment.get_template("report.html").render(
+    html = ENVIRONMENT.get_template("report.html").render(
         report=report,
         curves=list(dict.fromkeys(suite.curve for suite in report.suites)),
         ops=sorted({suite.op for suite in report.suites}),
@@ -65,5 +65,5 @@ def report_fragment(report: Report) -> Markup:
 
 
 def to_html(report: Report) -> str:
-    page = _environment.get_template("page.html")
+    page = ENVIRONMENT.get_template("page.html")
     return page.render(report=report, css=Markup(REPORT_CSS), fragment=report_fragment(report))
