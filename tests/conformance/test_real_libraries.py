@@ -87,7 +87,7 @@ def test_a_library_fails_nothing_but_its_known_faults(check_library, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", map(marked, SAMPLED))
+@pytest.mark.parametrize("name", [marked(name) for name in SAMPLED])
 def test_a_sample_of_a_library_s_suites(check_library):
     patterns = [f"--case={pattern}" for pattern in SAMPLE]
     report = check_library(["P-256", "X25519", "Ed25519"], *patterns)

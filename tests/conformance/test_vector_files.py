@@ -104,7 +104,7 @@ def test_acvp_halves_and_a_hash_that_only_a_digest_can_carry(save):
     report = run(library(["ecdsa_verify", "ecdsa_verify_digest"], {"reject": "no"}), path)
     [failure] = report.failures
     assert failure.id == "secp256r1/ecdsa_verify_digest/ECDSA-sigVer-1.0/tcId-1"
-    with pytest.raises(CurveproofError, match="no case is asked.*no ecdsa_verify_digest"):
+    with pytest.raises(CurveproofError, match=r"no case is asked.*no ecdsa_verify_digest"):
         run(library(["ecdsa_verify"]), path)
 
 

@@ -162,7 +162,8 @@ def test_each_acvp_verdict_is_checked(make):
     answers = results["testGroups"][0]["tests"]
     for answer in answers:
         answer["testPassed"] = not answer["testPassed"]
-    assert wrong_fields([prompt, results]) == ["result"] * len(answers)
+    wrong_ids = {wrong.id for wrong in validate(as_file([prompt, results])).mismatches}
+    assert wrong_ids == {f"tcId {answer['tcId']}" for answer in answers}
 
 
 def test_what_acvp_sets_cannot_show_is_unsupported():

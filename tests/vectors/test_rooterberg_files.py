@@ -24,7 +24,7 @@ def checked(test_type, algorithm, *tests):
 def wrong_ids(*file):
     result = checked(*file)
     assert result.checked and not result.unsupported
-    return [wrong.id for wrong in result.mismatches]
+    return sorted(wrong.id for wrong in result.mismatches)
 
 
 def point(d):
@@ -88,7 +88,7 @@ def test_each_form_of_ecdsa_signature(encoding, normalize):
     r, s = signature(9)
     s = min(s, N - s)
     nonce = (int.from_bytes(hashlib.sha256(MSG).digest()) + 9 * r) * pow(s, -1, N) % N
-    recid = (NIST256p.generator * nonce).y() % 2
+    recid = int((NIST256p.generator * nonce).y()) % 2
     signatures = [(r, s, recid), (r, N - s, recid ^ 1), (r, s + 1, recid)]
     case = {"publicKeyUncompressed": point(9), "msg": MSG.hex(), "valid": True}
     tests = [case | {"sig": SIGNATURE_FORMS[encoding](*each)} for each in signatures]
