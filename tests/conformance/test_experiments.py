@@ -110,6 +110,19 @@ def test_a_recoding_is_not_blamed_for_a_pattern_that_its_scalars_happen_to_have(
     assert "doubling" not in ids(FakeProcess(refuses_an_early_zero_byte).check())
 
 
+def test_a_value_that_the_failing_cases_merely_share_is_no_trigger():
+    """Bouncy Castle throws on a curve's OID that it cannot use, whatever the point."""
+    names = ("curve-oid/empty", "id-GostR3410-2001-TestParamSet")
+    keys = [case.inputs["public"] for case in cases("ecdh_spki") if case.id.endswith(names)]
+    headers = tuple(key[:-128] for key in keys)
+
+    def throws_on_the_oid(inputs, right, memory):
+        return {"error": "NullPointerException"} if inputs["public"].startswith(headers) else None
+
+    report = FakeProcess(throws_on_the_oid).check("ecdh_spki")
+    assert ids(report) == ["error"]
+
+
 def failing_always(chosen):
     def fault(inputs, right, memory):
         if inputs in chosen:

@@ -73,6 +73,7 @@ def check_library(name, library, tmp_path):
         target = ["--adapter", library.adapter, "--policy", library.policy]
         result, report = check(tmp_path, *target, *known, *offered, *options, timeout=1800)
         assert result.returncode == 0, result.stdout + result.stderr
+        assert not [warning for warning in report["warnings"] if "diagnosis failed" in warning]
         assert report["counts"]["passed"] > 10 * report["counts"]["known"]
         return report
 
@@ -125,6 +126,12 @@ def test_openssl_takes_a_curve_that_it_has_no_name_for(tmp_path):
     options = ["--curve", "ssc-160", "--op", "add", "--op", "ecdh", "--op", "ecdsa_verify"]
     result, report = check(tmp_path, "--adapter", "openssl", *options)
     assert (result.returncode, len(report["suites"])) == (0, 3), result.stdout
+
+
+def test_a_coordinate_above_p_is_diagnosed(tmp_path):
+    """python-ecdsa keeps such a y. On Ed448 it does not even fit the field's bytes."""
+    _, report = check(tmp_path, "--adapter", "ecdsa", "--curve", "Ed448", "--op", "decode")
+    assert {cause["id"] for cause in report["causes"]} == {"unreduced-output", "malformed-point"}
 
 
 @needs_module("coincurve")

@@ -52,7 +52,8 @@ def _as_inverse_of_s(ctx: SearchContext, values: Iterator[int]) -> Probe | None:
 
 
 def _as_coordinate(name: str, ctx: SearchContext, values: Iterator[int]) -> Probe | None:
-    point = point_with(ctx, quantities(ctx.curve)[name].solve, values)
+    reduced = (value % ctx.field.p for value in values)
+    point = point_with(ctx, quantities(ctx.curve)[name].solve, reduced)
     return _probe(p=point) if point else None
 
 

@@ -124,4 +124,6 @@ const operations = Object.fromEntries(
 const { version } = JSON.parse(readFileSync(path.join(path.dirname(entry), "package.json")));
 // It refuses by throwing. A TypeError would be the adapter's mistake, or a crash.
 const isRejection = (error) => error instanceof Error && !(error instanceof TypeError || error instanceof ReferenceError);
-await serve({ name: "noble-curves", version, supports }, operations, isRejection);
+// mapToCurve is documented for the results of hash_to_field, which are below p.
+const preconditions = { map_to_curve: ["unreduced-operand"] };
+await serve({ name: "noble-curves", version, supports, undefined: preconditions }, operations, isRejection);

@@ -286,9 +286,13 @@ def _length_remainder(block: int) -> Feature:
     return Feature(name, "length", lambda v: v.number % block, phrase, 6, exact=True)
 
 
+def _shortness(level: int, example: Value) -> str:
+    return f"has at most {-level} bytes" if level else "is empty"
+
+
 LENGTH_FEATURES = [
     Feature("long", "length", lambda v: v.number, lambda n, _: f"has {n} bytes or more"),
-    Feature("short", "length", lambda v: -v.number, lambda n, _: f"has at most {-n} bytes"),
+    Feature("short", "length", lambda v: -v.number, _shortness),
     Feature("length", "length", lambda v: v.number, lambda n, _: f"has {n} bytes", 1, exact=True),
     *map(_length_remainder, (2, 4, 8, 16, 32, 64, 128)),
 ]

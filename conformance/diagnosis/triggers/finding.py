@@ -167,7 +167,7 @@ def _find_condition(question: Question, to_beat: float) -> Trigger | None:
         is_nearly_exact = (
             test.is_telling
             and test.failed >= NEARLY_ALL * test.asked
-            and test.controls - test.controls_failed >= MOST * test.controls
+            and test.controls - test.controls_failed >= max(1, MOST * test.controls)
         )
         if not likely and (is_untested or is_nearly_exact) and trigger.among(question.failures):
             likely = trigger

@@ -42,18 +42,24 @@ class Sampler:
         self._examples = examples
         self._random = Random(self._evidence.fresh.context().rng.take(16))
         self._sources: dict[bool, list[Source]] = {}
+        # An edited example keeps whatever else made it fail, so then the controls must keep it too.
+        self._needs_examples = False
 
     def meeting(self, number: int) -> list[Analysed]:
         return self._cases(number, should_hold=True)
 
     def missing(self, number: int) -> list[Analysed]:
+        self._sources_for(should_hold=True)  # which shows whether the examples are needed
         return self._cases(number, should_hold=False)
 
-    def _cases(self, number: int, should_hold: bool) -> list[Analysed]:
+    def _sources_for(self, should_hold: bool) -> list[Source]:
         if should_hold not in self._sources:
             self._sources[should_hold] = list(self._working_sources(should_hold))
+        return self._sources[should_hold]
+
+    def _cases(self, number: int, should_hold: bool) -> list[Analysed]:
         found: dict[str, Analysed] = {}
-        sources = self._sources[should_hold]
+        sources = self._sources_for(should_hold)
         for attempt in range(2 * number if sources else 0):
             case = sources[attempt % len(sources)]()
             if case and self._fits(case, should_hold):
@@ -61,6 +67,8 @@ class Sampler:
             if len(found) == number:
                 break
         cases = list(found.values())
+        if self._needs_examples and not should_hold:
+            return cases
         return cases + self._picked_at_random(number - len(cases), should_hold)
 
     def _fits(self, case: Analysed, should_hold: bool) -> bool:
@@ -78,19 +86,28 @@ class Sampler:
     def _working_sources(self, should_hold: bool) -> Iterator[Source]:
         """For each subject of the condition, the first way to set it that works."""
         subjects = chain.from_iterable(c.measure.subjects for c in self._condition.clauses)
+        only_examples = self._needs_examples and not should_hold
         for subject in dict.fromkeys(subjects):
-            measures = (clause.measure for clause in self._condition.clauses)
-            if any(measure.is_pair and subject in measure.subjects for measure in measures):
-                source = partial(self._build_pair, subject, should_hold)
-                if self._works(source, should_hold):
-                    yield source
-                    continue
-            goal = self._goal(subject)
-            for steer in self._steers(subject, goal) if goal else ():
-                source = partial(self._build, steer, subject, should_hold)
-                if self._works(source, should_hold):
-                    yield source
-                    break
+            from_scratch = () if only_examples else self._from_scratch(subject, should_hold)
+            source = next((each for each in from_scratch if self._works(each, should_hold)), None)
+            if source:
+                yield source
+                continue
+            source = partial(
+                self._build, partial(self._edit_example, subject), subject, should_hold
+            )
+            if self._works(source, should_hold):
+                self._needs_examples |= should_hold
+                yield source
+
+    def _from_scratch(self, subject: Subject, should_hold: bool) -> Iterator[Source]:
+        """The ways to set the subject that start from no failing case."""
+        measures = (clause.measure for clause in self._condition.clauses)
+        if any(measure.is_pair and subject in measure.subjects for measure in measures):
+            yield partial(self._build_pair, subject, should_hold)
+        if goal := self._goal(subject):
+            for steer in self._steers(subject, goal):
+                yield partial(self._build, steer, subject, should_hold)
 
     def _works(self, source: Source, should_hold: bool) -> bool:
         trials = (source() for _ in range(TRIES_OF_A_STEER))
@@ -132,7 +149,6 @@ class Sampler:
             steers = steers_for_bytes(operation)
         if subject.input_name in operation.free_inputs:
             steers.append(partial(self._edit_ordinary, subject))
-            steers.append(partial(self._edit_example, subject))
         return steers
 
     def _build(self, steer: Steer, subject: Subject, should_hold: bool) -> Analysed | None:
