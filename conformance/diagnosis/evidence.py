@@ -15,6 +15,7 @@ from curveproof.conformance.diagnosis.value_traits import value_traits
 from curveproof.conformance.protocol.answers import Answer
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.generation.fresh import FreshCases
+from curveproof.vectors.judging.flags import FLAGS
 from curveproof.vectors.judging.judgement import Inputs
 
 # Random cases to pick from, for a trigger that cannot be steered, such as one on a hash.
@@ -179,6 +180,12 @@ class Question:
             verdicts.add("valid")
         is_new = self.evidence.is_new(case.computation.inputs)
         return is_new and case.case.result in verdicts and self.is_open(case)
+
+    def gets_as_far(self, case: Analysed) -> bool:
+        """Whether a case is not stopped by a check that every failing case gets through."""
+        defects = {flag for flag in case.case.flags if FLAGS[flag].verdict == "invalid"}
+        defects.discard("false-signature")  # which is found only at the end
+        return all(any(d in each.answer.case.flags for each in self.failures) for d in defects)
 
     def failing(self) -> list[Observation]:
         fresh = [

@@ -90,9 +90,10 @@ def _fails_enough(trait: Trait, hits: int, size: int, failures: int, total: int)
 
 
 def _best_as_only_cause(fits: list[TraitFit], failures: int) -> TraitFit | None:
-    def rank(fit: TraitFit) -> float:
+    def rank(fit: TraitFit) -> tuple[float, bool]:
+        """In a tie, an input goes before what is computed from it."""
         bonus = 0 if fit.trait.aimed else BONUS_BITS_FOR_A_FACT
-        return fit.bits + bonus
+        return fit.bits + bonus, not fit.trait.is_intermediate
 
     for share in (NEARLY_ALL, MOST):
         if covering := [fit for fit in fits if fit.hits >= share * failures]:

@@ -93,7 +93,7 @@ def _edge_name(value: int, modulus: int, letter: str) -> str | None:
     name = letter if multiple == 1 else f"{multiple}{letter}"
     if offset == 0:
         return name
-    return f"{name} {offset:+}"
+    return f"{name} {'+' if offset > 0 else '-'} {abs(offset)}"
 
 
 def _is_a_byte_short(value: int, modulus: int) -> bool:

@@ -128,6 +128,16 @@ def test_openssl_takes_a_curve_that_it_has_no_name_for(tmp_path):
     assert (result.returncode, len(report["suites"])) == (0, 3), result.stdout
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [marked("libgcrypt", thorough=True)])
+def test_libgcrypt_s_aborts_have_one_cause_on_both_curves(name, tmp_path):
+    """Release 1.10.1 aborts when y has fewer limbs than p."""
+    options = ["--curve", "Ed448", "--curve", "Ed25519", "--op", "eddsa_verify"]
+    _, report = check(tmp_path, "--adapter", name, *options, timeout=600)
+    crashes = {c["id"]: c["confidence"] for c in report["causes"] if "crash" in c["id"]}
+    assert crashes == {"crash-when-point-y-small": "confirmed"}
+
+
 def test_a_coordinate_above_p_is_diagnosed(tmp_path):
     """python-ecdsa keeps such a y. On Ed448 it does not even fit the field's bytes."""
     _, report = check(tmp_path, "--adapter", "ecdsa", "--curve", "Ed448", "--op", "decode")

@@ -60,6 +60,10 @@ class Clause(NamedTuple):
 class Condition(NamedTuple):
     clauses: tuple[Clause, ...]
 
+    @property
+    def compares_lengths(self) -> bool:
+        return any(clause.measure.feature.kind in ("shorter", "longer") for clause in self.clauses)
+
     def holds(self, values: Values) -> bool:
         return all(clause.holds(values) for clause in self.clauses)
 

@@ -26,6 +26,7 @@ class Test:
     controls_failed: int = 0
     controls: int = 0
     usual_rate: float = 1  # of failures in the suite
+    is_steered: bool = True  # or else the inputs were only built as the suite's were
 
     @property
     def is_exact(self) -> bool:
@@ -77,6 +78,7 @@ def test_by_rebuilding(
     """The fresh inputs are built as the `models` were, and the controls as passing cases were."""
     evidence, wanted = question.evidence, _wanted(question)
     test = _new_test(question)
+    test.is_steered = False
     if not evidence.cases_left:
         return test
     fresh = [case for case in evidence.like(spread(models, wanted), wanted) if holds(case)]
@@ -135,7 +137,8 @@ def _with_exact_levels(question: Question, condition: Condition) -> Condition:
 def _lowest_failing_level(question: Question, clause: Clause, others: tuple[Clause, ...]) -> Clause:
     """Halves the gap between the level that is known to fail and the next that is known to pass."""
     measure = clause.measure
-    passing = (each.analysed.values for each in question.passing())
+    passed = (each.analysed for each in question.passing())
+    passing = (case.values for case in passed if question.gets_as_far(case))
     levels = [measure.of(values) for values in passing if Condition(others).holds(values)]
     passes_at = max((n for n in levels if n is not None and n < clause.level), default=clause.level)
     fails_at = clause.level

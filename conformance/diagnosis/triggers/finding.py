@@ -148,6 +148,12 @@ def _is_convincing(fit: Fit, question: Question) -> bool:
     return fit.score >= CONVINCING_SCORE and is_pure and covers
 
 
+def _confirms(test: Test, condition: Condition, fit: Fit) -> bool:
+    """Inputs that are only built like the failing ones need not come near a bound."""
+    has_bound = not all(clause.measure.feature.exact for clause in condition.clauses)
+    return test.is_exact and (test.is_steered or (not has_bound and fit.hits == fit.size))
+
+
 def _find_condition(question: Question, to_beat: float) -> Trigger | None:
     """Each experiment adds cases, so a guess that fails leads to a better one."""
     ruled_out: set[Condition] = set()
@@ -158,11 +164,14 @@ def _find_condition(question: Question, to_beat: float) -> Trigger | None:
             break
         condition, test = test_condition(question, fit.condition)
         ruled_out |= {fit.condition, condition}
+        is_confirmed = _confirms(test, condition, fit)
         trigger = Trigger(
-            condition, test if test.asked else None, test.is_exact, _slug(condition, question)
+            condition, test if test.asked else None, is_confirmed, _slug(condition, question)
         )
         if trigger.is_confirmed and trigger.among(question.failures):
             return trigger
+        if condition.compares_lengths and not test.is_steered:
+            continue  # nothing shows that the longer value matters
         is_untested = not test.asked and _is_convincing(fit, question)
         is_nearly_exact = (
             test.is_telling

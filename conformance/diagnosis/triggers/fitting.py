@@ -98,12 +98,13 @@ class ConditionSearch:
             inside = Rows(self._meeting(clause, rows.failing), self._meeting(clause, rows.passing))
             pairs = self._ranked(measures, (clause,), inside, rows.totals)
             fits += [self._without_needless_clause(pair, rows) for pair in pairs]
-        usable = (
+        usable = [
             fit
             for fit in fits
             if fit.hits >= MIN_FAILING_SHARE * fit.size and fit.condition not in ruled_out
-        )
-        return max(usable, key=lambda fit: fit.score, default=None)
+        ]
+        usable.sort(key=lambda fit: -fit.score)
+        return _first_to_try(usable) if usable else None
 
     def _without_needless_clause(self, fit: Fit, rows: Rows) -> Fit:
         """The second clause alone, if the first holds wherever that does."""
@@ -185,6 +186,20 @@ class ConditionSearch:
             if feature.is_test:
                 measures += [Measure(feature, group) for group in groups if subject in group]
         return list(dict.fromkeys(measures))
+
+
+def _first_to_try(ranked: list[Fit]) -> Fit:
+    """Most values have their full length, so a short one is also "shorter than" any other, and
+    no experiment would refute that. A condition on it alone can be refuted, and so goes first."""
+    best = ranked[0]
+    if not best.condition.compares_lengths:
+        return best
+    simpler = (
+        fit
+        for fit in ranked
+        if not fit.condition.compares_lengths and fit.hits >= PURE_ENOUGH * best.hits
+    )
+    return next(simpler, best)
 
 
 def _promise(fit: Fit) -> float:

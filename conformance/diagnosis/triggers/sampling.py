@@ -16,7 +16,7 @@ from curveproof.vectors.judging.judgement import Inputs
 from curveproof.vectors.search.context import SearchContext
 
 VALUES_OFFERED = 48  # to a steer; on a curve with a cofactor, few coordinates are usable
-TRIES_OF_A_STEER = 2
+TRIES_OF_A_STEER = 4  # half of all coordinates have no point
 MAX_RANDOM_ROUNDS = 6
 
 # Makes one case, or fails to.
@@ -72,6 +72,8 @@ class Sampler:
         return cases + self._picked_at_random(number - len(cases), should_hold)
 
     def _fits(self, case: Analysed, should_hold: bool) -> bool:
+        if should_hold and not self._question.gets_as_far(case):
+            return False
         return self._condition.holds(case.values) == should_hold and self._question.admits(case)
 
     def _picked_at_random(self, number: int, should_hold: bool) -> list[Analysed]:
@@ -147,9 +149,16 @@ class Sampler:
             steers = steers_for_number(self._evidence.curve, operation, goal.example.modulus)
         elif subject.role in ("msg", "digest"):
             steers = steers_for_bytes(operation)
-        if subject.input_name in operation.free_inputs:
+        if self._input_behind(subject).input_name in operation.free_inputs:
             steers.append(partial(self._edit_ordinary, subject))
         return steers
+
+    def _input_behind(self, subject: Subject) -> Subject:
+        """A decoded point's coordinate is set through the encoding. Others stand for themselves."""
+        if subject.input_name or not subject.role.startswith("point-"):
+            return subject
+        subjects = (each for example in self._examples for each in example.values)
+        return next((s for s in subjects if s.input_name and s.role == subject.role), subject)
 
     def _build(self, steer: Steer, subject: Subject, should_hold: bool) -> Analysed | None:
         values = self._values(subject, should_hold)
@@ -196,6 +205,7 @@ class Sampler:
 
     def _edit(self, case: Analysed, subject: Subject, values: Iterator[Any]) -> Inputs | None:
         """The case's inputs, with the subject's bytes overwritten."""
+        subject = self._input_behind(subject)
         name, value = subject.input_name, next(values, None)
         free_inputs = self._evidence.operation.free_inputs
         if name is None or name not in free_inputs or value is None:
