@@ -26,7 +26,7 @@ SINGLE = [
     ("jac256189", "ecdsa_verify_digest"),
     ("ted1271gls", "mul_double"),
     ("brainpoolP512r1", "ecdsa_verify_digest"),
-    ("wei448", "ecdsa_verify_digest"),
+    ("bls12-381-g2", "mul_double"),
 ]
 VALIDATED = [
     *((curve, "ecdh") for curve in ("P-256", "P-384", "P-521", "secp256k1", "brainpoolP256r1")),
