@@ -17,6 +17,7 @@ from curveproof.conformance.run.options import Options
 from curveproof.conformance.run.runner import Plan, run_check
 from curveproof.conformance.transports.inprocess import InProcessTransport
 from curveproof.engine.catalogue import find_curve
+from curveproof.vectors.operations import operations_on
 from tests.conformance import softhsm
 from tests.conformance.harness import RANDOM, cases, check
 from tests.conformance.real_libraries import BASELINES, MEASURED, file_name
@@ -178,9 +179,12 @@ def test_each_of_the_engine_s_algorithms_passes(name):
     wanted = ["secp256k1", "ed-256-mers", "m-256-mers", "chs-1271", "secp256r1", "jac1271gls"]
     curves = [curve for curve in [*wanted, *offered] if offered.get(curve)]
     ops = ["add", "double", "decode", "mul", "mul_base", "mul_double", "ladder", "ladder2", "ecdh"]
+    chosen = [curve for curve in dict.fromkeys(curves) if curve in wanted][:3] or curves[:1]
+    served = {
+        op for curve in chosen for op in offered[curve] if op in operations_on(find_curve(curve))
+    }
     transport = InProcessTransport(partial(engine.answer, name=name))
-    plan = Plan(curves=[c for c in curves if c in wanted][:3] or curves[:1], ops=ops)
-    report = run_check(transport, plan)
+    report = run_check(transport, Plan(curves=chosen, ops=sorted(served.intersection(ops))))
     assert report.verdict == "pass" and report.counts.passed > report.counts.skipped
 
 

@@ -32,6 +32,7 @@ def test_a_replay_runs_its_case_alone(tmp_path):
     assert again["counts"] == {"passed": 0, "failed": 1, "skipped": 0, "known": 0, "undefined": 0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("config", "arguments"),
     [

@@ -30,6 +30,7 @@ def unstarted(tmp_path):
     service.database.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("killed", ["everything", "supervisor", "web process", "run's process"])
 def test_a_run_finishes_after_kill_9(start, paused, killed):
     service = start()

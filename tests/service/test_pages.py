@@ -109,7 +109,7 @@ def test_the_home_page_leads_to_the_usual_curves_and_an_example(browser, shared)
 
 
 def test_a_report_opens_with_a_summary_whose_links_unfold_the_rest(browser, tmp_path):
-    report = read_report(ROOT / "tests/conformance/baselines/ecdsa.json")
+    report = read_report(ROOT / "tests/released/fbd0140/report.json")
     page = tmp_path / "report.html"
     page.write_text(to_html(report))
     browser.get(page.as_uri())

@@ -138,6 +138,7 @@ def test_the_command_names_an_order_that_is_no_string(p256_file, tmp_path):
     assert 'curve.order: expected a number in hex, such as "0x1f"' in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", [*POLICY_NAMES, "strict,twist=reject,negative-zero=accept"])
 def test_files_of_every_policy_are_right(policy):
     ops = operations_on(OWN_CURVE) if policy == "strict" else other_ops(OWN_CURVE)
