@@ -1,4 +1,4 @@
-"""`python -m tests.zoo.blind [NAME...]` prints each blind fault beside its diagnosis.
+"""`python -m tests.zoo.blind [SET|NAME...]` prints each blind fault beside its diagnosis.
 
 Whether a diagnosis is fair is for the reader to judge.
 """
@@ -8,7 +8,9 @@ import sys
 from curveproof.conformance.adapters import engine
 from curveproof.engine.catalogue import find_curve
 from tests.conformance.fake_process import FakeProcess
-from tests.zoo.blind_faults import FAULTS
+from tests.zoo import blind_faults, second_blind_faults
+
+SETS = {"first": blind_faults.FAULTS, "second": second_blind_faults.FAULTS}
 
 
 def report_on(fault):
@@ -24,8 +26,8 @@ def report_on(fault):
 
 
 if __name__ == "__main__":
-    for fault in FAULTS:
-        if fault.name in sys.argv or len(sys.argv) == 1:
+    for group, fault in ((name, fault) for name, faults in SETS.items() for fault in faults):
+        if {group, fault.name} & set(sys.argv) or len(sys.argv) == 1:
             print(f"{fault.name}, in {fault.curve}/{fault.op}: {fault.description}")
             for cause in report_on(fault).causes:
                 print(
