@@ -1,4 +1,4 @@
-"""Private keys of x-only Diffie–Hellman: clamping, and keys whose effect is special."""
+"""Keys of x-only Diffie–Hellman: clamping, special private keys, and special public ones."""
 
 from collections.abc import Iterator
 
@@ -109,3 +109,17 @@ def unreduced_u(ctx: SearchContext) -> Iterator[Probe]:
                 inputs = exchange(ctx, ctx.rng.bits(width), u.to_bytes(field.size))
                 comment = f"u is {what}, with {addend_text} added."
                 yield Probe(f"{name}/{form}", comment, inputs=inputs)
+
+
+@family(Kind.XDH)
+def nearly_small_order(ctx: SearchContext) -> Iterator[Probe]:
+    """Good keys that a list of forbidden ones refuses, if its comparison leaves out a part."""
+    field, width = ctx.field, 8 * ctx.field.size
+    bits = [*range(2, width, 64), width - 8, field.p.bit_length() - 1]
+    for prefix, points in (("", curve_torsion(ctx)), ("twist-", twist_torsion(ctx))):
+        for name, order, (x, _) in distinct_x(points):
+            for bit in bits:
+                u = parts(x)[0] ^ (1 << bit)
+                inputs = exchange(ctx, ctx.rng.bits(width), u.to_bytes(field.size))
+                comment = f"u differs only in bit {bit} from that of a point of order {order}."
+                yield Probe(f"{prefix}{name}/bit-{bit}", comment, inputs=inputs)
