@@ -178,6 +178,7 @@ def test_writing_a_baseline_accepts_the_failures(tmp_path):
     assert "failures" not in file.read_text()
 
 
+@pytest.mark.slow
 def test_the_baseline_of_four_failing_suites_is_short_and_exact(tmp_path):
     ops = ["ecdh", "ecdh_spki", "ecdsa_verify_digest", "ecdsa_verify_der"]
 

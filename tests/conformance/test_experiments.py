@@ -102,6 +102,7 @@ def test_replaying_one_case_gives_its_diagnosis(short_y_report):
     assert (replayed.id, replayed.confidence, replayed.count) == (cause.id, "confirmed", 1)
 
 
+@pytest.mark.slow
 def test_a_recoding_is_not_blamed_for_a_pattern_that_its_scalars_happen_to_have():
     def refuses_an_early_zero_byte(inputs, right, memory):
         start = bytes.fromhex(inputs["private"])[:4].lstrip(b"\0")
@@ -133,6 +134,7 @@ def failing_always(chosen):
 
 
 # Run 11 meets a condition on a pair of numbers and a length together.
+@pytest.mark.slow
 @pytest.mark.parametrize("runs", [[11], pytest.param(range(100), marks=pytest.mark.thorough)])
 def test_cases_picked_at_random_are_seldom_given_a_cause(runs):
     named = 0

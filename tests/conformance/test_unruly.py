@@ -61,6 +61,7 @@ def test_harmless_habits_pass(how):
     assert (report.verdict, report.counts.passed) == ("pass", len(cases()))
 
 
+@pytest.mark.slow
 def test_a_slow_implementation_gets_smaller_batches():
     report = run_command("slow", timeout=2, cases=[case.id for case in cases(RANDOM)[:12]])
     assert (report.verdict, report.counts.passed) == ("pass", 12)

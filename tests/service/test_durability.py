@@ -104,6 +104,7 @@ def test_the_health_check_sees_a_damaged_database(unstarted, damage):
     assert client.get("/api/v1/runs").status_code == 503
 
 
+@pytest.mark.slow
 def test_sigterm_ends_cleanly_and_keeps_everything(start, serve, paused):
     service = start()
     finished = service.ended(service.submit(serve(right).url))

@@ -84,6 +84,7 @@ def test_the_urls_in_the_api_stay_under_the_prefix(base, http):
     assert f"curl -OJ {base}api/v1/vectors/P-256/ecdh" in http.get("docs").text
 
 
+@pytest.mark.slow
 def test_a_run_can_be_followed_through_the_proxy(base, http, serve):
     body = {"endpoint": serve(wrong).url}
     location = urljoin(base, http.post("api/v1/runs", json=body).headers["Location"])

@@ -116,6 +116,7 @@ def test_a_run_has_a_deadline(start, paused):
     assert "took over 1 s" in service.ended(service.submit(paused.url))["error"]
 
 
+@pytest.mark.slow
 def test_the_coverage_floor_holds_in_the_service(shared, serve):
     def skipping_most(request):
         reply = right(request)
