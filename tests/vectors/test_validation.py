@@ -256,7 +256,8 @@ def test_how_a_file_was_saved_changes_nothing(encoding, line_end):
         (lambda: own_file().replace(b'"valid"', b'"VALID"'), 'a result is "valid"'),
         (lambda: b"Dear reader", "neither"),
         (lambda: own_file().replace(b"random.", b"\xe9"), "(?i)UTF-8"),
-        (lambda: b'{"curve": {"a": ' + b"[" * 100_000, "nested too deeply"),
+        # Python 3.14 recurses until its stack is full, which takes over 100,000 levels.
+        (lambda: b'{"curve": {"a": ' + b"[" * 2_000_000, "nested too deeply"),
         (lambda: b'{"name": "left-pad"}', "format"),
         (lambda: own_file()[:5000], "truncated"),
         (lambda: cavp_file()[: cavp_file().index("ZIUT")].encode(), "lacks ZIUT"),
