@@ -6,14 +6,14 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from curveproof.conformance.report.forms.html import REPORT_CSS
+from curveproof.conformance.report.forms.html import REPORT_CSS, TEMPLATES
 from curveproof.conformance.statistics.timing.report import SuiteResult, TimingReport, duration
 
 PLOT_WIDTH = 320
 PLOT_MARGIN = 8
 
 _environment = Environment(
-    loader=FileSystemLoader(Path(__file__).parent),
+    loader=FileSystemLoader([Path(__file__).parent, TEMPLATES]),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
