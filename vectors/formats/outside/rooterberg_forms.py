@@ -1,11 +1,18 @@
 """The forms of signatures and points that, of the formats that we read, only Rooterberg's has."""
 
 from curveproof.engine.curves import Curve, Point
-from curveproof.engine.curves.fields import Element, Gaussian, divide_up, parts
+from curveproof.engine.curves.fields import Gaussian, divide_up, parts
 from curveproof.vectors.encodings.documents import BadDocumentError
 from curveproof.vectors.encodings.points import encode_point
 from curveproof.vectors.encodings.values import RAW_SIGNATURE
-from curveproof.vectors.encodings.zcash import AT_INFINITY, COMPRESSED, HIGHER_Y, without_flags
+from curveproof.vectors.encodings.zcash import (
+    AT_INFINITY,
+    COMPRESSED,
+    HIGHER_Y,
+    has_higher_y,
+    with_flags,
+    without_flags,
+)
 from curveproof.vectors.formats.outside.cases import Item, OutsideCase
 from curveproof.vectors.formats.outside.values import Values
 from curveproof.vectors.judging.judgement import Judgement, RejectedError, Steps
@@ -76,11 +83,6 @@ def recovery(
 # for the flags, Rooterberg gives each number one byte more.
 
 
-def _is_higher(curve: Curve, y: Element) -> bool:
-    c0, c1 = parts(y)
-    return 2 * (c1 or c0) > curve.field.p
-
-
 def _part_size(curve: Curve) -> int:
     return divide_up(curve.field.p.bit_length() + FLAG_BITS, 8)
 
@@ -88,12 +90,12 @@ def _part_size(curve: Curve) -> int:
 def _compress(curve: Curve, point: Point) -> bytes:
     size = curve.field.degree * _part_size(curve)
     if point == curve.infinity:
-        return bytes([COMPRESSED | AT_INFINITY]) + bytes(size - 1)
-    x, y = curve.coordinates(point)
+        return with_flags(COMPRESSED | AT_INFINITY, bytes(size))
+    x, _ = curve.coordinates(point)
     c0, c1 = parts(x)
     data = ((c1 << (8 * _part_size(curve))) + c0).to_bytes(size)
-    flags = COMPRESSED | (HIGHER_Y if _is_higher(curve, y) else 0)
-    return bytes([flags | data[0]]) + data[1:]
+    flags = COMPRESSED | (HIGHER_Y if has_higher_y(curve, point) else 0)
+    return with_flags(flags, data)
 
 
 def _decompress(curve: Curve, data: bytes) -> Point:

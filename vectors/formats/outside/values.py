@@ -10,6 +10,16 @@ from curveproof.vectors.encodings.values import BYTES, PRIVATE_KEY
 from curveproof.vectors.judging.flags import Verdict
 
 
+def _as_text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise BadDocumentError(f"{name} is missing, or is not text")
+    return value
+
+
+def from_hex(name: str, value: object) -> bytes:
+    return BYTES.from_text(name, _as_text(name, value))
+
+
 class Values(NamedTuple):
     """A value that is missing or has the wrong form raises a BadDocumentError that names it."""
 
@@ -19,10 +29,7 @@ class Values(NamedTuple):
         return self.by_name.get(name) is not None
 
     def text(self, name: str) -> str:
-        value = self.by_name.get(name)
-        if not isinstance(value, str):
-            raise BadDocumentError(f"{name} is missing, or is not text")
-        return value
+        return _as_text(name, self.by_name.get(name))
 
     def verdict(self, name: str) -> Verdict:
         value = self.by_name.get(name)
@@ -31,7 +38,7 @@ class Values(NamedTuple):
         return "valid" if value else "invalid"
 
     def data(self, name: str) -> bytes:
-        return BYTES.from_text(name, self.text(name))
+        return from_hex(name, self.by_name.get(name))
 
     def number(self, name: str, size: int) -> bytes:
         """In `size` bytes, for files drop or add leading zeros; in more if it does not fit."""

@@ -9,22 +9,16 @@ from asn1crypto import core, pem
 from curveproof.engine.catalogue import all_curves
 from curveproof.engine.curves import Curve, Model
 from curveproof.vectors.encodings import der
-from curveproof.vectors.encodings.documents import BadDocumentError
-from curveproof.vectors.encodings.values import BYTES, PRIVATE_KEY
+from curveproof.vectors.encodings.values import PRIVATE_KEY
 from curveproof.vectors.formats.claims import Note, Unsupported
 from curveproof.vectors.formats.outside.cases import Item, OutsideCase
 from curveproof.vectors.formats.outside.names import UnsupportedError, curve_named
+from curveproof.vectors.formats.outside.values import from_hex
 from curveproof.vectors.judging.flags import Verdict
 from curveproof.vectors.operations import Operation
 
 SHORT_COORDINATE = "its JWK drops a leading zero byte, which RFC 7518 §6.2.1 forbids"
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
-
-
-def from_hex(name: str, text: object) -> bytes:
-    if not isinstance(text, str):
-        raise BadDocumentError(f"{name} is missing, or is not text")
-    return BYTES.from_text(name, text)
 
 
 @cache

@@ -26,7 +26,8 @@ from curveproof.vectors.formats.outside.cases import (
 )
 from curveproof.vectors.formats.outside.names import UnsupportedError, curve_for, hash_named
 from curveproof.vectors.formats.outside.schemes import eddsa_case
-from curveproof.vectors.formats.outside.wrapped_keys import exchange, from_hex
+from curveproof.vectors.formats.outside.values import from_hex
+from curveproof.vectors.formats.outside.wrapped_keys import exchange
 from curveproof.vectors.formats.wycheproof_writer import POLICY_LINE
 from curveproof.vectors.judging.flags import Verdict
 from curveproof.vectors.judging.policies import DEFAULT_POLICY, Policy, parse_policy
