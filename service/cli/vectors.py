@@ -61,7 +61,9 @@ def vectors(
     if folder is None:
         if len(chosen) != 1 or not ops or len(set(ops)) != 1:
             raise CurveproofError("give one --curve and one --op, or a folder with -o DIR")
-        _print_main_file(export_suite(chosen[0], ops[0], seed, format_name, policy))
+        export = export_suite(chosen[0], ops[0], seed, format_name, policy)
+        _count_left_out(export.left_out)
+        _print_main_file(export.files)
         return
 
     from rich.console import Console
@@ -98,10 +100,9 @@ def _count_left_out(left_out: Counter[str]) -> None:
         _remark(f"left out {counted(count, 'case')} with {reason}")
 
 
-def _print_main_file(export: "Export") -> None:
-    main, *others = export.files
-    sys.stdout.buffer.write(export.files[main])
-    _count_left_out(export.left_out)
+def _print_main_file(files: dict[str, bytes]) -> None:
+    main, *others = files
+    sys.stdout.buffer.write(files[main])
     if others:
         _remark(f"this is {main}; -o DIR also writes {', '.join(others)}")
 
@@ -118,7 +119,7 @@ def _write_chosen(exports: list["Export"], folder: Path | None) -> None:
         for name, data in files.items():
             save(folder / name, data)
     elif len(exports) == 1:
-        _print_main_file(exports[0]._replace(left_out=Counter()))
+        _print_main_file(files)
     else:
         raise CurveproofError(
             f"these cases are in {len(exports)} suites: give a folder with -o DIR"
