@@ -6,6 +6,7 @@ Each `apply(inputs, right)` gives the faulty result, gives None to keep the righ
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from tests.conformance.fake_process import AbortError
@@ -30,15 +31,16 @@ class Fault(NamedTuple):
     apply: Callable[[dict, dict], dict | None]
 
 
-FAULTS: list[Fault] = []
-
-
-def fault(curve, op, description):
+def fault_in(faults, curve, op, description):
     def register(apply):
-        FAULTS.append(Fault(apply.__name__.replace("_", "-"), curve, op, description, apply))
+        faults.append(Fault(apply.__name__.replace("_", "-"), curve, op, description, apply))
         return apply
 
     return register
+
+
+FAULTS: list[Fault] = []
+fault = partial(fault_in, FAULTS)
 
 
 def big(text):

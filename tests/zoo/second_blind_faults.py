@@ -5,6 +5,7 @@ The format is that of `blind_faults`. The descriptions are model-labelled.
 
 import hashlib
 import hmac
+from functools import partial
 
 from curveproof.conformance.adapters import engine
 from curveproof.engine.catalogue import find_curve
@@ -19,6 +20,7 @@ from tests.zoo.blind_faults import (
     PK1,
     Fault,
     big,
+    fault_in,
     garbage,
     limbs,
     little,
@@ -32,14 +34,7 @@ N521 = 2**521 - 0x5AE79787C40D069948033FEB708F65A2FC44A36477663B851449048E16EC79
 LAMBDA = 0x5363AD4CC05C30E0A5261C028812645A122E22EA20816678DF02967C1B23BD72
 
 FAULTS: list[Fault] = []
-
-
-def fault(curve, op, description):
-    def register(apply):
-        FAULTS.append(Fault(apply.__name__.replace("_", "-"), curve, op, description, apply))
-        return apply
-
-    return register
+fault = partial(fault_in, FAULTS)
 
 
 def answer(curve, op, **inputs):
