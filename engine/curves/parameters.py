@@ -1,7 +1,9 @@
 """A curve's parameters, and its points as the engine's records."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Callable, Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 from curveproof.engine.curves.fields import Element, Field, Gaussian, byte_length
@@ -38,6 +40,7 @@ class Curve:
     """One entry in the catalogue's shape. `a` and `b` are the model's two coefficients."""
 
     def __init__(self, entry: Mapping[str, Any]) -> None:
+        self._entry = dict(entry)
         self.params = {key: value for key, value in entry.items() if key not in PROSE}
         self.name: str = entry["name"]
         self.aliases: list[str] = entry.get("aliases", [])
@@ -63,6 +66,10 @@ class Curve:
     def __repr__(self) -> str:
         return f"<Curve {self.name}>"
 
+    def __reduce__(self) -> tuple[Callable[[str], "Curve"], tuple[str]]:
+        """A worker gets the same object each time, since engines and tables are kept by curve."""
+        return _shared_curve, (json.dumps(self._entry),)
+
     @property
     def is_later_addition(self) -> bool:
         """Whether adapters and users' own curves may be older than this curve's entry."""
@@ -80,3 +87,8 @@ class Curve:
     def coordinates(self, point: Point) -> tuple[Element, Element]:
         read = self.field.from_bytes
         return read(self.x_bytes(point)), read(self.y_bytes(point))
+
+
+@lru_cache(maxsize=256)
+def _shared_curve(entry_json: str) -> Curve:
+    return Curve(json.loads(entry_json))

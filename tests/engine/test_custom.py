@@ -1,10 +1,11 @@
 import copy
 import json
+import pickle
 from itertools import count
 
 import pytest
 
-from curveproof.engine.arithmetic import Engine
+from curveproof.engine.arithmetic import Engine, engine_for
 from curveproof.engine.catalogue import all_curves, find_curve
 from curveproof.engine.curves import Curve
 from curveproof.engine.curves.custom import BadCurveError, checked_curve, read_curve_file
@@ -168,3 +169,12 @@ def test_bad_files(tmp_path, text, message):
     (path := tmp_path / "c.json").write_text(text)
     with pytest.raises(BadCurveError, match=f"c.json: .*{message}"):
         read_curve_file(path)
+
+
+def test_a_worker_keeps_one_engine_for_a_curve_however_often_it_is_sent():
+    curve = find_curve("P-256")
+    namesake = Curve(find_curve("secp256k1").params | {"name": curve.name})
+    first, second, other = (pickle.loads(pickle.dumps(each)) for each in (curve, curve, namesake))
+    assert engine_for(first) is engine_for(second)
+    assert (first.params, first.source) == (curve.params, curve.source)
+    assert other.params == namesake.params
