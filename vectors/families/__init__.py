@@ -16,6 +16,11 @@ from curveproof.vectors.search.targets import Target
 Search = Callable[[SearchContext], Iterator[Probe]]
 
 
+def stream_label(family_name: str, gives: Kind) -> str:
+    """Names a family's random stream, so renaming a family or a kind changes inputs."""
+    return f"{family_name} {gives.name}"
+
+
 @dataclass(frozen=True)
 class Family:
     name: str
@@ -26,8 +31,7 @@ class Family:
 
     @property
     def label(self) -> str:
-        """Names the family's random stream, so renaming a family or a kind changes inputs."""
-        return f"{self.name} {self.gives.name}"
+        return stream_label(self.name, self.gives)
 
     def probes(self, ctx: SearchContext) -> list[Probe]:
         if self.seeded:

@@ -125,7 +125,11 @@ def read_x(judgement: Judgement, data: bytes) -> Point:
         raise RejectedError("malformed")
     if not curve.field.is_canonical(data):
         judgement.note("non-canonical-x" if curve.model is Model.MONTGOMERY else "non-canonical")
-    return AFFINE_TAG + data + bytes(len(data))
+    return x_record(data)
+
+
+def x_record(x: bytes) -> Point:
+    return AFFINE_TAG + x + bytes(len(x))
 
 
 def order_on_x_line(judgement: Judgement, point: Point) -> Steps[Order]:

@@ -52,9 +52,12 @@ class SearchCache:
         self.logs: dict[Point, int] = {}  # of the multiples of G made so far
         self.made: dict[Any, Any] = {}  # the results of searches
 
+    def stream(self, label: str) -> Stream:
+        """Each label has its own, so that a new case changes no other."""
+        return Stream(self.seed, self.curve.name, label)
+
     def context(self, label: str, postpones: bool = False) -> "SearchContext":
-        """A context with the label's own random stream, so that a new case changes no other."""
-        return SearchContext(self, Stream(self.seed, self.curve.name, label), postpones)
+        return SearchContext(self, self.stream(label), postpones)
 
     def once(self, label: str, make: Callable[["SearchContext"], T]) -> T:
         """Calls `make` with the label's context, or gives what that call gave before."""

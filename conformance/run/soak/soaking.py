@@ -13,8 +13,9 @@ from curveproof.conformance.protocol.judging import judge_suite
 from curveproof.conformance.report.model import SoakResult
 from curveproof.conformance.run.asking import SuiteInProgress
 from curveproof.conformance.run.sessions import Batch, Results, Sessions
-from curveproof.conformance.run.soak.supply import BuiltBlock, SoakCase, Source, Supply
+from curveproof.conformance.run.soak.supply import BuiltBlock, Source, Supply
 from curveproof.vectors.formats.vector_file import Case
+from curveproof.vectors.generation.soak.brief import BriefCase
 from curveproof.vectors.judging.policies import Policy
 
 SoakProgress = Callable[[SoakResult], None]
@@ -49,7 +50,7 @@ class Soak:
                 if any_failed and not report_failures(self._as_suite(suite, built, results)):
                     return
 
-    def _batches(self, deadline: float) -> Generator[Batch[SoakCase], None, None]:
+    def _batches(self, deadline: float) -> Generator[Batch[BriefCase], None, None]:
         with closing(self._supply.blocks(deadline)) as blocks:
             for built in blocks:
                 if self._sessions.any_given_up:
@@ -83,7 +84,7 @@ class Soak:
         return replace(suite, all_cases=cases, chosen=cases, to_count=cases, results=results)
 
 
-def _are_just_as_expected(cases: Sequence[SoakCase], results: Results) -> bool:
+def _are_just_as_expected(cases: Sequence[BriefCase], results: Results) -> bool:
     """A short cut for the usual block. JSON is compared because to Python, 1 equals true."""
     expected = [{"out": case.out} for case in cases if case.out is not None]
     return msgspec.json.encode(results) == msgspec.json.encode(expected)

@@ -14,12 +14,12 @@ import msgspec
 
 from curveproof.conformance.run.asking import SuiteInProgress
 from curveproof.engine.errors import CurveproofError
-from curveproof.vectors.formats.cases import outcome, write_inputs
 from curveproof.vectors.generation.garbage_collector import collector_paused
 from curveproof.vectors.generation.soak.blocks import KEY_BYTES, Block
+from curveproof.vectors.generation.soak.brief import BriefCase, brief_cases
+from curveproof.vectors.generation.soak.exchanges import brief_exchanges, is_of_exchanges
 from curveproof.vectors.generation.soak.layouts import layouts_for
 from curveproof.vectors.generation.soak.recipes import recipes_for
-from curveproof.vectors.judging.flags import Verdict
 from curveproof.vectors.judging.policies import Policy
 from curveproof.vectors.operations import find_operation
 from curveproof.vectors.workers import WorkerDiedError, WorkerPool
@@ -27,16 +27,6 @@ from curveproof.vectors.workers import WorkerDiedError, WorkerPool
 WORKERS_FOR_A_JOB = 4  # at most; they start only when they are needed
 BLOCKS_AHEAD = 4  # for each worker
 NICENESS = 10  # so that the workers take only the time that the implementation leaves
-
-
-class SoakCase(msgspec.Struct, gc=False, array_like=True):
-    """What it takes to ask and judge a case. A `Case` would take five times as long to read."""
-
-    id: str
-    result: Verdict
-    inputs: dict[str, str]
-    out: str | bool | None
-    also: list[str] | None
 
 
 class Source(NamedTuple):
@@ -49,23 +39,17 @@ class Source(NamedTuple):
 class BuiltBlock(NamedTuple):
     source: Source
     block: Block
-    cases: list[SoakCase]
+    cases: list[BriefCase]
 
 
-_decode = msgspec.msgpack.Decoder(list[SoakCase]).decode
+_decode = msgspec.msgpack.Decoder(list[BriefCase]).decode
 
 
 @collector_paused()
 def _build(block: Block, policy: Policy, undefined_flags: frozenset[str]) -> bytes:
     """Runs in a worker."""
-    operation = block.operation
-    cases = []
-    for each in block.judged(policy):
-        if undefined_flags.isdisjoint(each.judgement.flags):
-            result, out, also = outcome(each.judgement, policy)
-            inputs = write_inputs(operation, each.inputs)
-            cases.append(SoakCase(each.id, result, inputs, out, also or None))
-    return msgspec.msgpack.encode(cases)
+    build = brief_exchanges if is_of_exchanges(block) else brief_cases
+    return msgspec.msgpack.encode(build(block, policy, undefined_flags))
 
 
 class Supply:
@@ -126,7 +110,7 @@ class Supply:
                     yield source
 
 
-def _cases_of(future: Future[bytes]) -> list[SoakCase]:
+def _cases_of(future: Future[bytes]) -> list[BriefCase]:
     try:
         return _decode(future.result())
     except WorkerDiedError as error:

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from curveproof.engine.curves import Curve
-from curveproof.vectors.families import Family
+from curveproof.vectors.families import Family, stream_label
 from curveproof.vectors.generation.soak.layouts import Layout
-from curveproof.vectors.generation.soak.recipes import PROBES, Recipe, recipes_for
+from curveproof.vectors.generation.soak.recipes import PROBES, ProbeFields, Recipe, recipes_for
 from curveproof.vectors.generation.suites import (
     Draft,
     GeneratedCase,
@@ -46,8 +46,18 @@ class Block(NamedTuple):
         recipes = recipes_for(self.curve, self.operation)
         return next((recipe for recipe in recipes if recipe.name == self.recipe), None)
 
+    @property
+    def family_name(self) -> str:
+        return f"soak/{self.recipe}/{self.layout.name}/{self.key}"
+
+    def probe_fields(self, cache: SearchCache) -> list[ProbeFields]:
+        """With the cache of another seed than the key, they are others of the same kind."""
+        if not (recipe := self.find_recipe()):
+            return []
+        ctx = cache.context(stream_label(self.family_name, recipe.gives))
+        return list(islice(recipe.search(ctx, self.layout), PROBES))
+
     def drafts(self, cache: SearchCache) -> Iterator[Draft]:
-        """With the cache of another seed than the key, they are other cases of the same kind."""
         if not (recipe := self.find_recipe()):
             return iter(())
         comment = "The inputs are random."
@@ -55,11 +65,10 @@ class Block(NamedTuple):
             comment = f"{recipe.subject} {self.layout.words}."
 
         def search(ctx: SearchContext) -> Iterator[Probe]:
-            for number, fields in enumerate(islice(recipe.search(ctx, self.layout), PROBES)):
+            for number, fields in enumerate(self.probe_fields(ctx.cache)):
                 yield Probe(str(number), comment, **fields)
 
-        name = f"soak/{self.recipe}/{self.layout.name}/{self.key}"
-        family = Family(name, recipe.gives, search, target=recipe.target)
+        family = Family(self.family_name, recipe.gives, search, target=recipe.target)
         return drafts_of(family, cache, self.operation)
 
     def judged(self, policy: Policy) -> list[JudgedDraft]:
