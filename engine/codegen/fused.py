@@ -25,12 +25,20 @@ LARGEST_LANE_STEPS = ("longa_double", "jacobian_double")  # the same, for eleven
 SELDOM_UP_TO_256_BITS = ("chudnovsky_double_add_affine",)
 SELDOM_ABOVE_256_BITS = ("chudnovsky_double_add", "rcb_add")
 AS_WRITTEN = ("montgomery_step",)  # faster in the order of their C than in the scheduler's
-# Operations by their places in the formula, from a timed search on Zen 4 and on Ice Lake.
+# Operations by their places in the formula, from timed searches: on Zen 4 for `dual`, on Ice Lake
+# for the ladder's `intel`, and on a Xeon with Golden Cove cores for the rest.
 SEARCHED_ORDERS = {
     "cp_curve25519_dual_montgomery_step":
         (1, 0, 2, 3, 4, 7, 5, 6, 9, 10, 8, 11, 12, 13, 14, 15, 18, 16, 17, 19),
     "cp_curve25519_intel_montgomery_step":
         (1, 0, 3, 2, 7, 5, 4, 6, 10, 8, 11, 9, 12, 13, 15, 14, 16, 17, 18, 19),
+    "cp_edwards25519_intel_extended_double": (1, 3, 0, 2, 5, 4, 6, 7, 8, 10, 9, 11),
+    "cp_edwards25519_intel_extended_add": (3, 0, 2, 4, 1, 6, 5, 7, 9, 8, 11, 10, 13, 12),
+    "cp_secp256k1_intel_jacobian_double": (1, 0, 2, 3, 4, 6, 7, 8, 9, 5, 11, 10, 12, 13),
+    "cp_secp256k1_intel_rcb_add":
+        (0, 13, 8, 7, 3, 9, 11, 14, 1, 2, 18, 20, 5, 10, 12, 15, 16,
+         19, 23, 21, 4, 6, 17, 22, 28, 25, 24, 27, 31, 26, 30, 32, 29),
+    "cp_secp521r1_intel_longa_double": (0, 3, 2, 1, 5, 6, 7, 9, 8, 10, 11, 4, 12, 13),
 }  # fmt: skip
 MODELS = {"weierstrass": "ab", "edwards": "ad", "montgomery": "AB"}  # in the order of cp_model
 LARGE = 2**63 - 1  # curve.h's COEFFICIENT_LARGE
@@ -93,9 +101,10 @@ class FusedCurve:
 
     def packed_kernel(self, prefix: str) -> Function | None:
         """Its ladder step for one case across the lanes, if it has one."""
-        if self.reduction.prime != packed.PRIME or "montgomery_step" not in self._programs:
+        form = packed.FORMS.get(self.reduction.prime)
+        if not form or "montgomery_step" not in self._programs:
             return None
-        return packed.packed_step(f"{prefix}_packed_step", self._formula("montgomery_step"))
+        return packed.packed_step(f"{prefix}_packed_step", self._formula("montgomery_step"), form)
 
     def _formula(self, step: str) -> Formula:
         coefficients = [residue for [residue] in self.coefficients]

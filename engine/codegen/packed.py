@@ -1,28 +1,48 @@
-"""Writes one case's ladder step modulo 2^255 - 19, with four of its products side by side.
+"""Writes one case's ladder step for X25519 or X448, with four of its products side by side.
 
-The state is five vectors: limb i of p.x, p.z, q.x and q.z, in radix 2^51. That leaves IFMA one
+The state is a vector for each limb: that limb of p.x, p.z, q.x and q.z. The radix leaves IFMA a
 spare bit, so all the limbs of a factor can be carried at once. Products are not carried at all.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import zip_longest
 from typing import NamedTuple
 
 from .assembler import Function
-from .lanes import MASK
+from .lanes import MASK, RADIX
 from .registers import assemble
 from .sums import Choice, Constant, Formula, Place, Product, Sum, Term, alone
 from .vectors import Vector, VectorCode
 
-LANES, LIMBS, RADIX, FOLD = 4, 5, 51, 19
-PRIME = 2 ** (LIMBS * RADIX) - FOLD
-PRIME_LIMBS = (2**RADIX - FOLD, *[2**RADIX - 1] * (LIMBS - 1))
+LANES = 4
 STATE = (Place(0, 0), Place(0, 1), Place(1, 0), Place(1, 1))  # by lane
 STATE_BOUND = 2**60  # of each limb, before and after
-DIFFERENCE = Place(2, 0)  # five words, each below 2^51
-COLUMN_ORDER = (5, 6, 4, 7, 8, 9, 3, 2, 1, 0)  # those with the most work after them come first
+DIFFERENCE = Place(2, 0)  # one word for each limb, fully carried
 
 Number = tuple[Vector, ...]
+
+
+class Form(NamedTuple):
+    """How an element is held. formulas/packed_ladder.h has the same limbs and radix."""
+
+    limbs: int
+    radix: int
+    fold: dict[int, int]  # what a carry out of the top limb adds to each limb, modulo p
+    column_order: tuple[int, ...]  # those with the most work after them come first
+
+    @property
+    def multiple_of_p(self) -> list[int]:
+        """Its limbs, which are all nearly full."""
+        limbs = [2**self.radix, *[2**self.radix - 1] * (self.limbs - 1)]
+        return [limb - self.fold.get(index, 0) for index, limb in enumerate(limbs)]
+
+
+FORMS = {
+    2**255 - 19: Form(5, 51, {0: 19}, (5, 6, 4, 7, 8, 9, 3, 2, 1, 0)),
+    2**448 - 2**224 - 1: Form(10, 45, {0: 4, 5: 2}, tuple(reversed(range(20)))),
+}
 
 
 class _Pick(NamedTuple):
@@ -57,11 +77,12 @@ def _layers(formula: Formula) -> Iterator[list[Product]]:
 
 
 class _PackedWriter:
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, form: Form) -> None:
         self._code = VectorCode(function, LANES)
-        state = tuple(Vector(0, STATE_BOUND - 1, self._state_limb(i)) for i in range(LIMBS))
-        words = (f"qword ptr [rdx+{8 * i}]{{1to{LANES}}}" for i in range(LIMBS))
-        difference = tuple(Vector(0, 2**RADIX - 1, word) for word in words)
+        self._form = form
+        state = tuple(Vector(0, STATE_BOUND - 1, self._state_limb(i)) for i in range(form.limbs))
+        words = (f"qword ptr [rdx+{8 * i}]{{1to{LANES}}}" for i in range(form.limbs))
+        difference = tuple(Vector(0, 2**form.radix - 1, word) for word in words)
         # Each value's number, and its lanes there.
         self._found: dict[Term, tuple[Number, list[int]]] = {
             place: (state, [lane]) for lane, place in enumerate(STATE)
@@ -103,12 +124,12 @@ class _PackedWriter:
     def _gather(self, sums: Sequence[Sum]) -> Number:
         """The number whose i-th lane is congruent to the i-th sum. No limb is negative."""
         picks = [self._picks(terms, lane) for lane, terms in enumerate(sums)]
-        offsets = list(map(_offset, sums, picks))
+        offsets = list(map(self._offset, sums, picks))
         rows: list[Sequence[_Pick | None]] = []  # each has one number's picks, a lane apiece
         for number in dict.fromkeys(pick.number for lane in picks for pick in lane):
             rows += zip_longest(*([p for p in lane if p.number is number] for lane in picks))
         limbs = []
-        for index in range(LIMBS):
+        for index in range(self._form.limbs):
             # _row gives -1 - x for a pick that is taken off.
             lanes = list(zip(offsets, picks, strict=True))
             start = [offset[index] + sum(p.sign < 0 for p in lane) for offset, lane in lanes]
@@ -133,52 +154,67 @@ class _PackedWriter:
         inverted = [-1 if pick and pick.sign < 0 else 0 for pick in row]
         return limb if all(kept) and not any(inverted) else code.and_xor(limb, kept, inverted)
 
+    def _offset(self, terms: Sum, picks: list[_Pick]) -> list[int]:
+        """The sum's constant, plus a multiple of p whose every limb outweighs what is taken off."""
+        constant = sum(t.residue * int(w) for t, w in terms.items() if isinstance(t, Constant))
+        assert 0 <= constant < 2**self._form.radix
+        taken_off = sum(max(limb.high for limb in pick.number) for pick in picks if pick.sign < 0)
+        times = -(-taken_off // min(self._form.multiple_of_p))
+        lowest, *rest = (times * limb for limb in self._form.multiple_of_p)
+        return [lowest + constant, *rest]
+
     def _carried(self, number: Number) -> Number:
-        """A congruent number with limbs a little above 2^51 at most."""
-        code = self._code
-        *carries, top = (code.shift_right(limb, RADIX) for limb in number)
-        lowest, *rest = (code.low_bits(limb, RADIX) for limb in number)
-        assert top.high * FOLD <= MASK
-        lowest = code.add_half_product(lowest, top, code.constant(FOLD), upper=False)
-        limbs = (lowest, *map(code.add, rest, carries))
+        """A congruent number whose limbs are at most a little above the radix."""
+        code, form = self._code, self._form
+        *carries, top = (code.shift_right(limb, form.radix) for limb in number)
+        kept = [code.low_bits(limb, form.radix) for limb in number]
+        for index, factor in form.fold.items():
+            assert top.high * factor <= MASK
+            kept[index] = code.add_half_product(kept[index], top, code.constant(factor), False)
+        limbs = (kept[0], *map(code.add, kept[1:], carries))
         assert all(limb.low >= 0 and limb.high <= MASK for limb in limbs)
         return limbs
 
     def _half_products(self, a: Number, b: Number, weight: int, upper: bool) -> Vector | None:
         """The sum of the lower or upper halves of all a[i] b[j] with i + j = weight."""
         total = None
-        for i in reversed(range(LIMBS)):
-            if 0 <= weight - i < LIMBS:
+        for i in reversed(range(len(a))):
+            if 0 <= weight - i < len(b):
                 total = self._code.add_half_product(total, a[i], b[weight - i], upper)
         return total
 
+    def _column(self, a: Number, b: Number, index: int) -> Vector:
+        upper = self._half_products(a, b, index - 1, upper=True)
+        column = self._half_products(a, b, index, upper=False)
+        if upper:  # it is worth 2^52, which is more than one unit of this column
+            column = self._code.add(column, self._code.shift_left(upper, RADIX - self._form.radix))
+        assert column
+        return column
+
+    def _times(self, a: Vector, factor: int) -> Vector:
+        """By shifts, since a column is too long for IFMA."""
+        if factor == 1:
+            return a
+        top_bit = factor.bit_length() - 1
+        rest = self._times(a, factor - 2**top_bit) if factor > 2**top_bit else None
+        shifted = self._code.shift_left(a, top_bit)
+        return self._code.add(shifted, rest) if rest else shifted
+
     def _multiply(self, a: Number, b: Number) -> Number:
-        code = self._code
+        form = self._form
         columns = {}
-        for index in COLUMN_ORDER:
-            # An upper half is worth 2^52, which is twice the next column's unit.
-            upper = self._half_products(a, b, index - 1, upper=True)
-            column = self._half_products(a, b, index, upper=False)
-            column = code.add(column, code.add(upper, upper)) if upper else column
-            assert column
-            if index >= LIMBS:  # times 19
-                triple = code.add(code.shift_left(column, 1), column)
-                column = code.add(code.shift_left(column, 4), triple)
-            columns[index] = column
-        return tuple(code.add(columns[i], columns[i + LIMBS]) for i in range(LIMBS))
+        folded: dict[int, list[Vector]] = defaultdict(list)  # by the column that is to take them
+        for index in form.column_order:
+            columns[index] = self._column(a, b, index)
+            if index >= form.limbs:
+                column = reduce(self._code.add, folded.pop(index, []), columns[index])
+                for place, factor in form.fold.items():
+                    folded[index - form.limbs + place].append(self._times(column, factor))
+        assert max(folded) < form.limbs, "a column was folded before all its parts were in"
+        return tuple(reduce(self._code.add, folded[i], columns[i]) for i in range(form.limbs))
 
 
-def _offset(terms: Sum, picks: list[_Pick]) -> list[int]:
-    """The sum's constant, plus a multiple of p whose every limb outweighs what is taken off."""
-    constant = sum(t.residue * int(w) for t, w in terms.items() if isinstance(t, Constant))
-    assert 0 <= constant < 2**RADIX
-    taken_off = sum(max(limb.high for limb in pick.number) for pick in picks if pick.sign < 0)
-    times = -(-taken_off // min(PRIME_LIMBS))
-    lowest, *rest = (times * limb for limb in PRIME_LIMBS)
-    return [lowest + constant, *rest]
-
-
-def packed_step(name: str, formula: Formula) -> Function:
+def packed_step(name: str, formula: Formula, form: Form) -> Function:
     function = Function(name, "one case; the state in rdi, the difference in rdx, the mask in rcx")
-    _PackedWriter(function).write(formula)
+    _PackedWriter(function, form).write(formula)
     return function

@@ -49,15 +49,8 @@ typedef struct {
     int degree;
     fused_steps steps[TUNINGS];
     fused_steps in_lanes;    /* a mask is passed as one bit for each lane */
-    fused_step *packed_step; /* montgomery_step on a packed_state, or NULL */
+    fused_step *packed_step; /* montgomery_step as in formulas/packed_ladder.h, or NULL */
 } fused_curve;
-
-/* One case's two ladder points modulo 2^255 - 19, as codegen/packed.py describes them. */
-enum { PACKED_LIMBS = 5, PACKED_RADIX = 51, PACKED_LANES = 4 };
-
-typedef struct {
-    _Alignas(32) limb limbs[PACKED_LIMBS][PACKED_LANES];
-} packed_state;
 
 extern const fused_curve cp_fused_curves[];
 extern const size_t cp_fused_curve_count;

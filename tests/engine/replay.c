@@ -82,7 +82,7 @@ static void set_subgroup_map(cp_curve *curve) {
 static void packed_stand_in(void *state, const void *second, const void *difference, limb swapped,
                             limb second_mask) {
     (void)second, (void)difference, (void)second_mask;
-    for (size_t i = 0; i < sizeof(packed_state) / sizeof(limb); i++) {
+    for (size_t i = 0; i < 5 * 4; i++) { /* the smaller state: five limbs in four lanes */
         ((limb *)state)[i] ^= swapped >> 4;
     }
 }

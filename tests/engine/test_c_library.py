@@ -117,8 +117,9 @@ def test_the_leaky_control_is_caught(replay, backend, secret, status):
 
 @needs("valgrind")
 @pytest.mark.skipif("adx" not in available_backends(), reason="needs mulx and adx")
-def test_the_c_around_the_packed_ladder_step_depends_on_no_secret(replay):
-    script, curve = Script(), find_curve("curve25519")
+@pytest.mark.parametrize("name", ["X25519", "X448"])
+def test_the_c_around_the_packed_ladder_step_depends_on_no_secret(replay, name):
+    script, curve = Script(), find_curve(name)
     script.open(curve, "adx")
     script.lines.append("packed")
     ladder = next(a for a in algorithms(curve) if a[:2] == ("ladder", "montgomery"))

@@ -78,28 +78,34 @@ def test_eight_lane_steps_on_limb_edges(name):
             assert got == [e % p for e in expected] + given[len(expected) :], step
 
 
-def test_the_packed_ladder_step_on_limb_edges():
-    curve, rng = find_curve("curve25519"), random.Random(0)
+@pytest.mark.parametrize(("name", "limbs", "radix"), [("X25519", 5, 51), ("X448", 10, 45)])
+def test_the_packed_ladder_step_on_limb_edges(name, limbs, radix):
+    curve, rng = find_curve(name), random.Random(0)
     engine, p, formulas = Engine(curve, "ifma"), curve.field.p, Montgomery(curve)
-    edges = [0, 1, 2**51 - 19, 2**51 - 1, 2**51, FULL, 2**60 - 2**51, 2**60 - 1]
+    unit, words_in_state = 2**radix, 4 * limbs
+    edges = [0, 1, p % unit, unit - 4, unit - 1, unit, FULL, 2**60 - unit, 2**60 - 1]
     for _ in range(2000):
         pool = rng.choice(([0, 2**60 - 1], edges, [rng.getrandbits(60) for _ in range(20)]))
         words, swapped = [0] * 3 * WORDS, rng.getrandbits(1)
-        words[:20] = rng.choices(pool, k=20)
-        words[2 * WORDS : 2 * WORDS + 5] = difference = [v % 2**51 for v in rng.choices(pool, k=5)]
+        words[:words_in_state] = rng.choices(pool, k=words_in_state)
+        difference = [value % unit for value in rng.choices(pool, k=limbs)]
+        words[2 * WORDS : 2 * WORDS + limbs] = difference
         out = run(engine, "packed", words, swapped * (2**64 - 1))
         assert max(out) < 2**60
-        given, got = ([joined(w[lane:20:4], 51) % p for lane in range(4)] for w in (words, out))
-        x = [joined(difference, 51)]
+        given, got = (
+            [joined(w[lane:words_in_state:4], radix) % p for lane in range(4)] for w in (words, out)
+        )
+        x = [joined(difference, radix)]
         assert got == [e % p for e in formulas.montgomery_step(given[:2], given[2:], x, swapped, 0)]
 
 
-def test_a_single_x25519_gives_the_bytes_of_the_back_end_without_lanes():
-    curve, rng = find_curve("curve25519"), random.Random(0)
+@pytest.mark.parametrize("name", ["X25519", "X448"])
+def test_a_single_ladder_gives_the_bytes_of_the_back_end_without_lanes(name):
+    curve, rng = find_curve(name), random.Random(0)
     packed, plain, p = Engine(curve, "ifma"), Engine(curve, "adx"), curve.field.p
-    xs = [0, 1, 2, 9, 2**51 - 1, 2**204, p - 1, p, p + 1, 2**256 - 1]
+    xs = [0, 1, 2, 9, 2**45, 2**51 - 1, 2**204, 2**225, p - 1, p, p + 1, 256**curve.field.size - 1]
     xs += [rng.randrange(p) for _ in range(20)]
     for x in xs:
-        for k in (0, 1, 2, 3, curve.order, 8 * curve.order - 1, 2**700 - 1, rng.getrandbits(255)):
-            case = {"k": [k], "p": [b"\4" + x.to_bytes(32) + bytes(32)]}
+        for k in (0, 1, 2, 3, curve.order, 8 * curve.order - 1, 2**700 - 1, rng.randrange(p)):
+            case = {"k": [k], "p": [curve.point(x)]}
             assert packed.run("ladder", **case) == plain.run("ladder", **case)

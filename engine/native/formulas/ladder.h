@@ -4,7 +4,7 @@
 
 #include "formulas/routine.h"
 
-#if CP_LIMBS == 4 && !defined(CP_LANES)
+#if (CP_LIMBS == 4 || CP_LIMBS == 7) && !defined(CP_LANES)
 #include "formulas/packed_ladder.h"
 #else
 #define ran_packed_ladder(c, r, k, x) false

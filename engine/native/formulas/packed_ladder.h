@@ -4,7 +4,13 @@
 
 #include "formulas/routine.h"
 
-enum { P_X, P_Z, Q_X, Q_Z }; /* the lanes of packed_state */
+/* The forms that codegen/packed.py lists: X25519's, or else X448's. */
+enum { PACKED_LIMBS = CP_LIMBS == 4 ? 5 : 10, PACKED_RADIX = CP_LIMBS == 4 ? 51 : 45 };
+enum { P_X, P_Z, Q_X, Q_Z, PACKED_LANES };
+
+typedef struct {
+    _Alignas(32) limb limbs[PACKED_LIMBS][PACKED_LANES];
+} packed_state;
 
 /* r = the element in one lane of the state, or where `second` is set, in another. */
 static void unpack(const cp_curve *c, fe *r, const packed_state *state, size_t lane, size_t other,
@@ -28,7 +34,7 @@ static bool ran_packed_ladder(const cp_curve *c, point *r, const scalar *k, cons
     fe residue;
     limb difference[PACKED_LIMBS];
     fe_residue(c, &residue, x);
-    repack(difference, PACKED_LIMBS, PACKED_RADIX, residue.limbs, CP_LIMBS, 64);
+    repack(difference, PACKED_LIMBS, PACKED_RADIX, residue.limbs, c->f.limbs, 64);
     packed_state state = {.limbs[0] = {[P_X] = 1, [Q_Z] = 1}};
     for (size_t i = 0; i < PACKED_LIMBS; i++) {
         state.limbs[i][Q_X] = difference[i];
