@@ -45,6 +45,9 @@ def open_field(backend: int, degree: int, p: bytes, /) -> tuple[Handle, int]:
 def run_in_field(field: Handle, routine: int, count: int, a: bytes, b: bytes, /) -> bytes:
     """cp_field_run. An unused operand is empty."""
 
+def choose_products(curve: Handle, for_intel: bool, /) -> None:
+    """cp_field_choose_products, so that tests run both kinds on any processor."""
+
 def kernel(curve: Handle, name: str, a: bytes, b: bytes, /) -> bytes:
     """One kernel of F_p or F_p², by size, on raw limbs, so that tests can aim at its carries."""
 

@@ -110,6 +110,7 @@ def generated_field(out: Output, prime: int, prefix: str, degrees: set[int]) -> 
             int(reduction.montgomery_form),
             int(reduction.products_below_2p),
             out.field_kernels(reduction.kernels(prefix, 1)),
+            out.field_kernels(reduction.intel_kernels(prefix)),
             out.field_kernels(quadratic_kernels(reduction, prefix) if 2 in degrees else {}),
             lane_field(out, prime, prefix) if degrees else "{.limbs = 0}",
         ]

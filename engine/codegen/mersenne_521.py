@@ -19,6 +19,7 @@ def _take_above(f: Function, limb: Limb, bits: int, shift: str, spillable: list[
 
 class Mersenne521(PseudoMersenne):
     family = "Mersenne"
+    tuned_for_intel = ("mul", "sqr")
 
     @property
     def products_below_2p(self) -> bool:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from . import products
-from .assembler import Function, Limb, limbs_at
+from .assembler import Function, Limb, Tuning, limbs_at
 
 # Leaves a result in registers, given the operands a and b. A kernel of one operand ignores b.
 Emitter = Callable[[Function, list[Limb], list[Limb]], list[Limb]]
@@ -36,6 +36,8 @@ class Reduction(ABC):
 
     family: str
     montgomery_form: bool
+    # The kernels that gain so much from Intel's tuning that they have a second copy.
+    tuned_for_intel: tuple[str, ...] = ()
 
     def __init__(self, prime: int) -> None:
         self.prime = prime
@@ -131,18 +133,24 @@ class Reduction(ABC):
         emitters = self.emitters() if degree == 1 else self.quadratic()
         if degree == 2:
             prefix += "_quadratic"
-        kernels = {}
-        for name, emit in emitters.items():
-            field = f"mod {self.prime:#x}, {self.family}, degree {degree}"
-            summary = f"r = {FORMULAS[name]} {field}; r in rdi, a in rsi, b in rdx"
-            f = Function(f"{prefix}_{name}", summary)
-            a_pointer, b_pointer = Limb("rsi"), Limb("rdx")
-            f.operand_pointers = [a_pointer]
-            if name in ("mul", "sub_twice"):  # these use rdx before they have read all of b
-                b_pointer = f.copy("rdx")
-                f.operand_pointers.append(b_pointer)
-            a = limbs_at(a_pointer, degree * self.count)
-            b = limbs_at(b_pointer, degree * self.count)
-            f.store(emit(f, a, b))
-            kernels[name] = f
-        return kernels
+        return {name: self._kernel(prefix, name, degree, Tuning.PLAIN) for name in emitters}
+
+    def intel_kernels(self, prefix: str) -> dict[str, Function]:
+        names = self.tuned_for_intel
+        return {name: self._kernel(f"{prefix}_intel", name, 1, Tuning.INTEL) for name in names}
+
+    def _kernel(self, prefix: str, name: str, degree: int, tuning: Tuning) -> Function:
+        field = f"mod {self.prime:#x}, {self.family}, degree {degree}"
+        summary = f"r = {FORMULAS[name]} {field}; r in rdi, a in rsi, b in rdx"
+        f = Function(f"{prefix}_{name}", summary)
+        f.tuning = tuning
+        a_pointer, b_pointer = Limb("rsi"), Limb("rdx")
+        f.operand_pointers = [a_pointer]
+        if name in ("mul", "sub_twice"):  # these use rdx before they have read all of b
+            b_pointer = f.copy("rdx")
+            f.operand_pointers.append(b_pointer)
+        a = limbs_at(a_pointer, degree * self.count)
+        b = limbs_at(b_pointer, degree * self.count)
+        emitters = self.emitters() if degree == 1 else self.quadratic()
+        f.store(emitters[name](f, a, b))
+        return f

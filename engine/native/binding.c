@@ -184,6 +184,19 @@ static PyObject *run_in_field(PyObject *Py_UNUSED(module), PyObject *args) {
     return out;
 }
 
+static PyObject *choose_products(PyObject *Py_UNUSED(module), PyObject *args) {
+    cp_curve *curve;
+    int for_intel;
+    if (!PyArg_ParseTuple(args, "O&p", to_curve, &curve, &for_intel)) {
+        return NULL;
+    }
+    if (curve->f.base || cp_curve_backend(curve) < CP_BACKEND_ADX) {
+        return refuse("expected a prime field with assembly");
+    }
+    cp_field_choose_products(&curve->f, for_intel);
+    Py_RETURN_NONE;
+}
+
 static PyObject *kernel(PyObject *Py_UNUSED(module), PyObject *args) {
     cp_curve *curve;
     const char *name;
@@ -333,6 +346,7 @@ static PyMethodDef METHODS[] = {
     {"run", run, METH_VARARGS, NULL},
     {"open_field", open_field, METH_VARARGS, NULL},
     {"run_in_field", run_in_field, METH_VARARGS, NULL},
+    {"choose_products", choose_products, METH_VARARGS, NULL},
     {"kernel", kernel, METH_VARARGS, NULL},
     {"fused_step", run_fused, METH_VARARGS, NULL},
     {"vector_step", run_vector_step, METH_VARARGS, NULL},

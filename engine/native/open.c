@@ -128,10 +128,10 @@ static bool one_law_suffices(const cp_curve *c, cp_number cofactor) {
 #ifdef CP_HAVE_ADX
 /* Chooses among the tunings of fused.h by the make of the processor. */
 static size_t quickest_tuning(void) {
-    unsigned eax, ebx, ecx, edx;
-    if (__get_cpuid(0, &eax, &ebx, &ecx, &edx) && ebx == signature_INTEL_ebx) {
+    if (cp_is_intel_processor()) {
         return TUNING_INTEL;
     }
+    unsigned eax, ebx, ecx, edx;
     /* Zen 3 and Zen 4 are AMD's family 0x19, which is written as 0xf plus an extension of 0xa. */
     const bool is_zen_3_or_4 =
         __get_cpuid(1, &eax, &ebx, &ecx, &edx) && ((eax >> 20) & 0xff) == 0xa;

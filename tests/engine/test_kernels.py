@@ -36,8 +36,22 @@ def held_form(engine):
 @pytest.mark.parametrize("backend", available_backends()[:2])
 @pytest.mark.parametrize("curve", ONE_CURVE_A_PRIME, ids=lambda curve: curve.name)
 def test_kernels_on_limb_edges(curve, backend):
-    engine, p = Engine(curve, backend), curve.field.p
+    engine = Engine(curve, backend)
     assert engine.backend == backend
+    check_prime_kernels(engine)
+
+
+@pytest.mark.needs_processor
+@pytest.mark.skipif("adx" not in available_backends(), reason="needs mulx and adx")
+@pytest.mark.parametrize("for_intel", [False, True])
+def test_both_kinds_of_product_for_p521(for_intel):
+    engine = Engine(find_curve("P-521"), "adx")
+    _native.choose_products(engine.handle, for_intel)
+    check_prime_kernels(engine)
+
+
+def check_prime_kernels(engine):
+    p = engine.curve.field.p
     limbs, one, bound = held_form(engine)
     unscale, semi_reduced = pow(one, -1, p), bound == p + 1
 

@@ -27,6 +27,14 @@ cp_backend cp_best_backend(void) {
     return CP_BACKEND_PORTABLE;
 }
 
+bool cp_is_intel_processor(void) {
+#ifdef CP_HAVE_ADX
+    return __builtin_cpu_is("intel");
+#else
+    return false;
+#endif
+}
+
 /* The assembly for this prime, or NULL if the build has none. */
 static const generated_field *generated_for(const limb *p) {
 #ifdef CP_HAVE_ADX
@@ -38,6 +46,14 @@ static const generated_field *generated_for(const limb *p) {
 #endif
     (void)p;
     return NULL;
+}
+
+void cp_field_choose_products(field *f, bool for_intel) {
+    const generated_field *generated = generated_for(f->p);
+    const bool has_own = for_intel && generated->on_intel.mul;
+    const field_kernels *chosen = has_own ? &generated->on_intel : &generated->op;
+    f->op.mul = chosen->mul;
+    f->op.sqr = chosen->sqr;
 }
 
 /* r = a R mod p, by doubling. */
@@ -78,6 +94,9 @@ bool cp_field_init(field *f, cp_number p, cp_backend backend) {
     f->montgomery_form = !generated || generated->montgomery_form;
     f->products_below_2p = generated && generated->products_below_2p;
     f->op = generated ? generated->op : cp_portable_kernels;
+    if (generated) {
+        cp_field_choose_products(f, cp_is_intel_processor());
+    }
     f->quadratic =
         generated && generated->quadratic.mul ? &generated->quadratic : &cp_quadratic_kernels;
     cp_field_supply_merged(f);

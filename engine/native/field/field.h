@@ -5,6 +5,11 @@
 
 #include "field/elements.h"
 
+bool cp_is_intel_processor(void);
+
+/* Gives F_p the assembly's mul and sqr, which it must have. Both kinds run on any processor. */
+void cp_field_choose_products(field *f, bool for_intel);
+
 /* Sets up F_p. Returns false unless p is odd, above 3, of at most CP_PRIME_LIMBS limbs, and has
  * no leading zero byte. It may also do so if p is composite. */
 bool cp_field_init(field *f, cp_number p, cp_backend backend);

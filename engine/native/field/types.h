@@ -73,6 +73,7 @@ typedef struct {
     limb p[CP_MAX_LIMBS];
     bool montgomery_form, products_below_2p;
     field_kernels op;
+    field_kernels on_intel;  /* a quicker mul and sqr for Intel's processors, or all NULL */
     field_kernels quadratic; /* all NULL if F_p^2 has none of its own */
     lane_field lanes;        /* all zero for a prime that is only a group's order */
 } generated_field;
