@@ -164,6 +164,7 @@ class WorkerPool:
         prepare: Callable[[], object] | None = None,
         idle_seconds: float = 15,
     ) -> None:
+        self.size = size
         self._prepare = prepare
         self._idle_seconds = idle_seconds
         self._callers = ThreadPoolExecutor(size)

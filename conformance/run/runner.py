@@ -22,6 +22,7 @@ from curveproof.conformance.run.samples import sample_for
 from curveproof.conformance.run.sessions import Batch, Sessions
 from curveproof.conformance.run.shards import parse_shard
 from curveproof.conformance.run.soak.soaking import Soak, SoakProgress
+from curveproof.conformance.run.soak.supply import start_workers
 from curveproof.conformance.run.undefined import combine, problems_in
 from curveproof.conformance.run.vector_files import Assignment, assign, read_files
 from curveproof.conformance.text import counted, plain
@@ -113,15 +114,18 @@ class Run:
     def soak(self, seconds: float, progress: SoakProgress = no_progress) -> None:
         """Every suite once, then new cases until the time is up or something is wrong."""
         deadline = monotonic() + seconds
-        self.execute()
-        if self.report().verdict != "pass":
-            return
-        if self._reporter.plan.cases:
+        plan = self._reporter.plan
+        if plan.cases:
+            self.execute()
             self._repeat_under_fresh_seeds(deadline)
             return
-        soak = Soak(self._answered_suites, self._reporter.plan.rules(), self._sessions)
-        self._builder.heading.soak = soak.result
-        soak.run(deadline, self._report_soak_block, progress)
+        with start_workers(len(self._sessions.all)) as pool:
+            self.execute()
+            if self.report().verdict != "pass":
+                return
+            soak = Soak(self._answered_suites, plan.rules(), self._sessions, pool)
+            self._builder.heading.soak = soak.result
+            soak.run(deadline, self._report_soak_block, progress)
         if monotonic() < deadline and self.report().verdict == "pass":
             self._builder.warn([SOAK_ENDED_EARLY])
 

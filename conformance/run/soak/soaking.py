@@ -17,6 +17,7 @@ from curveproof.conformance.run.soak.supply import BuiltBlock, Source, Supply
 from curveproof.vectors.formats.vector_file import Case
 from curveproof.vectors.generation.soak.brief import BriefCase
 from curveproof.vectors.judging.policies import Policy
+from curveproof.vectors.workers import WorkerPool
 
 SoakProgress = Callable[[SoakResult], None]
 # Takes a block's cases and results, as a suite, and says whether the soak may go on.
@@ -29,13 +30,17 @@ class Soak:
     """`suites` give each suite's controls and undefined flags. `result` is kept up to date."""
 
     def __init__(
-        self, suites: Sequence[SuiteInProgress], policy: Policy, sessions: Sessions
+        self,
+        suites: Sequence[SuiteInProgress],
+        policy: Policy,
+        sessions: Sessions,
+        pool: WorkerPool,
     ) -> None:
         self.result = SoakResult()
         self._suites = suites
         self._policy = policy
         self._sessions = sessions
-        self._supply = Supply(suites, policy, len(sessions.all))
+        self._supply = Supply(suites, policy, pool)
         self._being_asked: deque[BuiltBlock] = deque()
         self._useless_blocks: Counter[Source] = Counter()
 

@@ -24,7 +24,7 @@ from curveproof.vectors.judging.policies import Policy
 from curveproof.vectors.operations import find_operation
 from curveproof.vectors.workers import WorkerDiedError, WorkerPool
 
-WORKERS_FOR_A_JOB = 4  # at most; they start only when they are needed
+WORKERS_FOR_A_JOB = 4  # at most; one that is not needed soon ends
 BLOCKS_AHEAD = 4  # for each worker
 NICENESS = 10  # so that the workers take only the time that the implementation leaves
 
@@ -52,13 +52,26 @@ def _build(block: Block, policy: Policy, undefined_flags: frozenset[str]) -> byt
     return msgspec.msgpack.encode(build(block, policy, undefined_flags))
 
 
+def start_workers(jobs: int) -> WorkerPool:
+    """Call it early: they take about a second to load, which can pass beside the fixed cases."""
+    size = min(os.cpu_count() or 1, WORKERS_FOR_A_JOB * jobs)
+    pool = WorkerPool(size, partial(os.nice, NICENESS))
+    for _ in range(size):
+        pool.submit(_load)
+    return pool
+
+
+def _load() -> None:
+    """A worker imports this module in order to call it."""
+
+
 class Supply:
     """The suites take turns, and so do the recipes of each."""
 
-    def __init__(self, suites: Sequence[SuiteInProgress], policy: Policy, jobs: int) -> None:
+    def __init__(self, suites: Sequence[SuiteInProgress], policy: Policy, pool: WorkerPool) -> None:
         self._suites = suites
         self._policy = policy
-        self._workers = min(os.cpu_count() or 1, WORKERS_FOR_A_JOB * jobs)
+        self._pool = pool
         self._dropped: set[Source] = set()
 
     def drop(self, source: Source) -> None:
@@ -69,19 +82,16 @@ class Supply:
         """Until the deadline, or until every source is dropped."""
         sources = self._sources()
         pending: dict[Future[bytes], tuple[Source, Block]] = {}
-        with WorkerPool(self._workers, partial(os.nice, NICENESS)) as pool:
-            while (seconds_left := deadline - monotonic()) > 0:
-                while len(pending) < BLOCKS_AHEAD * self._workers and (
-                    source := next(sources, None)
-                ):
-                    block = self._new_block(source)
-                    undefined = self._suites[source.suite].undefined_flags
-                    pending[pool.submit(_build, block, self._policy, undefined)] = source, block
-                if not pending:
-                    return
-                done, _ = wait(pending, seconds_left, FIRST_COMPLETED)
-                if oldest := next((future for future in pending if future in done), None):
-                    yield BuiltBlock(*pending.pop(oldest), _cases_of(oldest))
+        while (seconds_left := deadline - monotonic()) > 0:
+            while len(pending) < BLOCKS_AHEAD * self._pool.size and (source := next(sources, None)):
+                block = self._new_block(source)
+                undefined = self._suites[source.suite].undefined_flags
+                pending[self._pool.submit(_build, block, self._policy, undefined)] = source, block
+            if not pending:
+                return
+            done, _ = wait(pending, seconds_left, FIRST_COMPLETED)
+            if oldest := next((future for future in pending if future in done), None):
+                yield BuiltBlock(*pending.pop(oldest), _cases_of(oldest))
 
     def _new_block(self, source: Source) -> Block:
         """Its key is random, so that no job, shard or later run repeats it."""

@@ -11,7 +11,6 @@ from curveproof.vectors.generation.soak.brief import BriefCase
 from curveproof.vectors.judging.judgement import judge_all
 from curveproof.vectors.judging.operands import x_record
 from curveproof.vectors.judging.policies import Policy
-from curveproof.vectors.judging.twists import has_point_with
 from curveproof.vectors.operations import xdh
 from curveproof.vectors.search.context import SearchCache
 from curveproof.vectors.search.probes import Kind
@@ -37,13 +36,15 @@ def brief_exchanges(
     clamped = [xdh.clamp(curve, key) for key in keys]
     products = engine_for(curve).run("ladder", k=clamped, p=list(map(x_record, xs)))
 
+    is_square = curve.field.is_square
     cases = []
     for name, key, x, product in zip(names, keys, xs, products, strict=True):
         private, public = key.to_bytes(size, "little"), x[::-1]
         secret = curve.x_bytes(product)[::-1]
         if secret[0] and secret[-1]:
-            # A recipe's x is below p, so the twist's is the only flag that is left.
-            flags = NO_FLAGS if has_point_with(curve, int.from_bytes(x)) else TWIST
+            # A recipe's x is below p, so only the twist is left to flag. A clamped key is even,
+            # and a double's u is (u² - 1)² / 4v²: a square, unless v is not in the field.
+            flags = NO_FLAGS if is_square(int.from_bytes(secret, "little")) else TWIST
         else:
             flags = _flags_by_judge(curve, private, public)
         if undefined_flags.isdisjoint(flags):
