@@ -26,7 +26,7 @@ SELDOM_UP_TO_256_BITS = ("chudnovsky_double_add_affine",)
 SELDOM_ABOVE_256_BITS = ("chudnovsky_double_add", "rcb_add")
 AS_WRITTEN = ("montgomery_step",)  # faster in the order of their C than in the scheduler's
 # Operations by their places in the formula, from timed searches: on Zen 4 for `dual`, on Ice Lake
-# for the ladder's `intel`, and on a Xeon with Golden Cove cores for the rest.
+# for the ladder's `intel`, and on a Xeon of Sapphire Rapids or later for the rest.
 SEARCHED_ORDERS = {
     "cp_curve25519_dual_montgomery_step":
         (1, 0, 2, 3, 4, 7, 5, 6, 9, 10, 8, 11, 12, 13, 14, 15, 18, 16, 17, 19),

@@ -39,7 +39,7 @@ typedef struct {
 enum {
     TUNING_PLAIN, /* timed on Zen 5 */
     TUNING_DUAL,  /* for Zen 3 and Zen 4: four-limb rows are summed by adcx and adox */
-    TUNING_INTEL, /* timed on Ice Lake */
+    TUNING_INTEL, /* timed on Ice Lake, and on a later Xeon */
     TUNINGS
 };
 
