@@ -1,7 +1,7 @@
 """python -m tests.benchmarks.carries [SUBJECT...] [--source NAME]... [--survivors]
 
 Prints the tables of dropped carries in docs/faults.md. It needs x86-64, binutils, cargo, and
-Debian's libssl-dev, libsodium-dev and libsecp256k1-dev.
+Debian's libssl-dev, libsodium-dev, libsecp256k1-dev, nettle-dev and libgmp-dev.
 """
 
 import argparse

@@ -29,23 +29,29 @@ class Subject(NamedTuple):
 TUNING = [
     Subject("openssl", "secp256r1", WEIERSTRASS),
     Subject("openssl", "secp224r1", WEIERSTRASS),
+    Subject("openssl", "secp521r1", WEIERSTRASS),
     Subject("openssl", "brainpoolP256r1", WEIERSTRASS),
     Subject("openssl", "curve25519", ("xdh",)),
     Subject("openssl", "curve448", ("xdh",)),
     Subject("libsecp256k1", "secp256k1", (*SCHEMES, *MODULO_N)),
     Subject("aws_lc", "secp256r1", WEIERSTRASS),
+    Subject("aws_lc", "secp521r1", WEIERSTRASS),
     Subject("aws_lc", "curve25519", ("xdh",)),
     Subject("aws_lc", "edwards25519", ("eddsa_verify", "mul_double", "scalar_reduce", *MODULO_N)),
 ]
 # No family was written or changed for a survivor of these. Move one up before studying it.
 HELD_OUT = [
     Subject("aws_lc", "secp384r1", WEIERSTRASS),
-    Subject("aws_lc", "secp521r1", WEIERSTRASS),
     Subject("aws_lc", "secp256k1", WEIERSTRASS),
-    Subject("openssl", "secp521r1", WEIERSTRASS),
     Subject("openssl", "edwards448", ("eddsa_verify",)),
     Subject("libsodium", "curve25519", ("xdh",)),
     Subject("libsodium", "edwards25519", ("eddsa_verify",)),
+    Subject("nettle", "secp224r1", SCHEMES),
+    Subject("nettle", "secp256r1", SCHEMES),
+    Subject("nettle", "secp384r1", SCHEMES),
+    Subject("nettle", "secp521r1", SCHEMES),
+    Subject("nettle", "curve25519", ("xdh",)),
+    Subject("nettle", "curve448", ("xdh",)),
 ]
 
 
@@ -68,6 +74,7 @@ ARCHIVES = {
     "openssl": lambda: ["-l:libcrypto.a"],
     "libsodium": lambda: ["-l:libsodium.a"],
     "libsecp256k1": lambda: ["-l:libsecp256k1.a"],
+    "nettle": lambda: ["-l:libhogweed.a", "-l:libnettle.a", "-l:libgmp.a"],
     "aws_lc": _aws_lc_options,
 }
 

@@ -1,8 +1,8 @@
 """Proves that some carries are never set, so that their mutants equal the library.
 
-It follows the registers and the two flags through a block, from knowing nothing but the library's
-constants. An instruction that it does not know makes it forget everything, so it errs only towards
-"may be".
+It follows the registers and the two flags through a block. At first it knows only the library's
+constants, and what every way into the block leaves fixed. An instruction that it does not know
+makes it forget everything, so it errs only towards "may be".
 """
 
 import re
@@ -29,9 +29,19 @@ def _is_followed(operand):
 
 
 class Machine:
-    def __init__(self, path):
+    def __init__(self, path, facts=()):
         self.path = path
         self.forget()
+        for kind, name, number in facts:
+            getattr(self, kind)[name] = number if kind == "pointers" else exactly(number)
+
+    def facts(self):
+        """What has just one possible value."""
+        found = {("pointers", name, address) for name, address in self.pointers.items()}
+        for kind in ("registers", "flags"):
+            values = getattr(self, kind).items()
+            found |= {(kind, name, each.low) for name, each in values if each.low == each.high}
+        return found
 
     def forget(self):
         self.registers = {}
@@ -131,6 +141,11 @@ class Machine:
             ):
                 self.write(target)
                 self.forget_flags()
+            case "push", _:
+                self.write("rsp")
+            case "pop", target:
+                self.write("rsp")
+                self.write(target)
             case "cmp" | "bt", _, _:
                 self.forget_flags()
             case "lea", target, source:
@@ -145,15 +160,34 @@ class Machine:
                 self.write(target)
             case mnemonic, target, source if mnemonic.startswith("cmov"):
                 self.write(target, between(0, max(self.read(target).high, self.read(source).high)))
+            case "addr32", *_ if "[" not in instruction.operands:  # a prefix that only pads
+                mnemonic, _, rest = instruction.operands.partition(" ")
+                self.step(instruction._replace(mnemonic=mnemonic, operands=rest))
             case mnemonic, *_ if VECTOR_MOVES.fullmatch(mnemonic):
                 pass
             case _:
                 self.forget()
 
 
+def _facts_after(path, instructions, facts=()):
+    machine = Machine(path, facts)
+    for instruction in instructions:
+        machine.step(instruction)
+    return machine.facts()
+
+
+def _facts_on_entry(path, instructions, ways_in):
+    """Where the block is a loop, those that each pass keeps."""
+    others = [_facts_after(path, way) for way in ways_in if way != instructions]
+    facts = set.intersection(*others) if others else set()
+    while instructions in ways_in and (lost := facts - _facts_after(path, instructions, facts)):
+        facts -= lost
+    return facts
+
+
 @lru_cache(maxsize=8)
-def _clear_before_each(path, instructions):
-    machine, before = Machine(path), []
+def _clear_before_each(path, instructions, ways_in):
+    machine, before = Machine(path, _facts_on_entry(path, instructions, ways_in)), []
     for instruction in instructions:
         before.append({flag for flag, value in machine.flags.items() if value.high == 0})
         machine.step(instruction)
@@ -161,5 +195,6 @@ def _clear_before_each(path, instructions):
 
 
 def is_never_set(path, site):
-    clear = _clear_before_each(path, tuple(site.block.instructions))[site.index]
+    instructions, ways_in = site.block
+    clear = _clear_before_each(path, tuple(instructions), tuple(map(tuple, ways_in)))[site.index]
     return ("overflow" if site.instruction.mnemonic == "adox" else "carry") in clear
