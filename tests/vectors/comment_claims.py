@@ -51,7 +51,7 @@ class Values:
         """On the x-line, y is None."""
         if self.op == "xdh":
             return self.book.from_bytes(data[::-1]), None
-        if self.op.startswith("ladder"):
+        if self.op.startswith("ladder") or self.book.params["model"] == "montgomery":
             return self.book.from_bytes(data), None
         return self.book.point(data)
 
@@ -109,6 +109,17 @@ class Values:
             r, s = self.signature
             return [top * pow(s, -1, self.n) % self.n for top in (self.e, r)]
         return [self.number(name) for name in ("private", "k", "l") if name in self.given]
+
+    @cached_property
+    def ladder_scalar(self):
+        """The number that multiplies. BCLN's key exchange makes it of the private key."""
+        if self.op == "xdh":
+            return self.book.clamp(self.given["private"])
+        return 4 * (3 * self.n + self.scalars[0]) if self.op == "ecdh" else self.scalars[0]
+
+    @cached_property
+    def a24(self):
+        return (self.book.cubic.a2.re - 2) * pow(4, -1, self.p)
 
     @cached_property
     def point_bytes(self):
@@ -365,6 +376,7 @@ def follows(value, modulus, phrase):
     bits = modulus.bit_length()
     landmarks = {
         "0": 0,
+        "1": 1,
         "256": 256,
         "the modulus": modulus,
         "half the modulus": modulus / Fraction(2),
@@ -379,6 +391,11 @@ def follows(value, modulus, phrase):
         return value < int(found[1])
     if found := re.fullmatch(r"has (\d+) bits", phrase):
         return value.bit_length() == int(found[1])
+    if found := re.fullmatch(r"has (\d+) bits, with ones in all but the (\d+) low .* word", phrase):
+        size, slack = map(int, found.groups())
+        return value >> size == 0 and all(value >> i & 1 for i in range(size) if i % 64 >= slack)
+    if found := re.fullmatch(r"takes unusually many .* steps to invert, from δ = (1|1/2)", phrase):
+        return product_claims.is_slow_to_invert(value, modulus, Fraction(found[1]))
     if found := re.fullmatch(r"has a negative that (.*)", phrase):
         return follows(-value % modulus, modulus, found[1])
     if found := re.fullmatch(r"is (below|within) 2\^(\d+)(?: of the modulus)?, with (.*)", phrase):
@@ -494,10 +511,8 @@ def ladder_square_is(v, squared, side, square):
 
 @claim(rf"In step (\d) of RFC 7748's ladder, (.+) is {NUMBER} modulo p")
 def ladder_product_is(v, step, product, value):
-    p, u = v.p, v.point[0].re
-    top_bit = p.bit_length() - 1
-    k = int.from_bytes(bytes.fromhex(v.case.inputs["private"]), "little") | 1 << top_bit
-    a24 = {255: 121665, 448: 39081}[p.bit_length()]
+    p, u, k, a24 = v.p, v.point[0].re, v.ladder_scalar, v.a24
+    top_bit = k.bit_length() - 1
     x_2, z_2, x_3, z_3, swap = 1, 0, u, 1, 0
     for t in range(top_bit, top_bit - int(step), -1):
         if swap != k >> t & 1:
@@ -522,7 +537,7 @@ def _formula(text, **names):
     return eval(python, names)
 
 
-@claim(rf"In the first steps from the input, (.*?) {PATTERN}")
+@claim(rf"In the first steps from the input, (.*?) ((?:is|has|takes) .*?){MONTGOMERY_FORM}")
 def first_step_follows(v, formula, phrase, width):
     book, p = v.book, v.p
     x, y = (None if each is None else each.re for each in v.point)
@@ -536,15 +551,19 @@ def first_step_follows(v, formula, phrase, width):
         names |= {"X": twice_x.re * (2 * y) ** 2, "Y": twice_y.re * (2 * y) ** 3}
     if "H is 4xy² - X, and S is 8y⁴ - Y." in v.case.comment:
         names |= {"H": 4 * x * y**2 - names["X"], "S": 8 * y**4 - names["Y"]}
+    if "[2]P is (X, Y, Z, T), with Z = (ax² + y²)(ax² + y² - 2)." in v.case.comment:
+        z = _formula("(ax² + y²)(ax² + y² - 2)", **names)
+        twice_x, twice_y = (each.re for each in book.add(v.point, v.point))
+        names |= {"X": twice_x * z, "Y": twice_y * z, "Z": z, "T": twice_x * twice_y * z}
     top, _, bottom = formula.partition("/")
-    value = _formula(top, **names) * pow(int(bottom or 1), -1, p)
+    value = _formula(top, **names) * pow(_formula(bottom or "1", **names), -1, p)
     return follows(value * 2 ** int(width or 0) % p, p, phrase)
 
 
 @claim(rf"In step 2 of a ladder whose first step only doubles, (.*?) {PATTERN}")
 def second_step_follows(v, name, phrase, width):
-    u, a24 = v.point[0].re, {255: 121665, 448: 39081}[v.p.bit_length()]
-    if not v.number("private") >> (v.p.bit_length() - 2) & 1:
+    u, a24 = v.point[0].re, v.a24
+    if not f"{v.ladder_scalar:b}".startswith("11"):
         return False  # the step would double P and not [2]P
     aa, bb = (u + 1) ** 2, (u - 1) ** 2
     x_2, z_2 = aa * bb, (aa - bb) * (aa + a24 * (aa - bb))
@@ -562,6 +581,18 @@ def unreduced_product_follows(v, names, phrase, width):
         factors = v.e, pow(v.signature[1], -1, v.n)
     a, b = (factor * 2 ** int(width or 0) % modulus for factor in factors)
     return product_claims.of_two_numbers(a, b, modulus, phrase)
+
+
+@claim(r"Each of a and b (has \d+ bits.*)")
+def factors_follow(v, phrase):
+    return all(follows(v.number(name), v.p, phrase) for name in "ab")
+
+
+@claim(r"Each of x and x² \+ a takes (\d+) words of 64 bits")
+def factors_of_the_equation_are_short(v, words):
+    x = v.point[0]
+    sizes = {-(-each.re.bit_length() // 64) for each in (x, x * x + v.book.cubic.a4)}
+    return sizes == {int(words)} and int(words) == (v.p.bit_length() - 1) // 64
 
 
 @claim(rf"The operand (has an? .*?){MONTGOMERY_FORM}")

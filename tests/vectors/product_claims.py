@@ -1,6 +1,8 @@
 """Checks the phrases of comments that speak of a product before it is reduced."""
 
+import random
 import re
+from functools import cache
 
 WORD = 2**64
 FEW = 2**32  # how far "just over" may reach
@@ -39,7 +41,37 @@ def of_one_number(value, modulus, phrase):
     if found := re.fullmatch(conversion + r" after row (\d+)", phrase):
         factor, limit, rows = map(int, found.groups())
         return 0 <= running_sum(value, 2**factor % modulus, modulus, rows) - 2**limit < FEW
+    short = r"has a lowest limb of (\d+) bits whose square is under .* by less than 2\^(\d+)"
+    if found := re.fullmatch(short, phrase):
+        radix, most = map(int, found.groups())
+        return 0 < -((value % 2**radix) ** 2) % WORD < 2**most
+    short = r"has (\d+) low limbs of (\d+) bits whose products with (\d+) are .* at most (\d+)"
+    if found := re.fullmatch(short, phrase):
+        count, radix, factor, most = map(int, found.groups())
+        limbs = [value // 2 ** (radix * index) % 2**radix for index in range(count)]
+        return all(0 < -limb * factor % WORD <= most for limb in limbs)
     return None
+
+
+def division_steps(value, modulus, delta):
+    """As Bernstein and Yang define them."""
+    f, g, steps = modulus, value, 0
+    while g:
+        if delta > 0 and g % 2:
+            delta, f, g = -delta, g, -f
+        delta, g, steps = delta + 1, (g + g % 2 * f) // 2, steps + 1
+    return steps
+
+
+@cache
+def _usual_steps(modulus, delta):
+    """What nine in ten random numbers stay within."""
+    rng = random.Random(modulus)
+    return sorted(division_steps(rng.randrange(modulus), modulus, delta) for _ in range(40))[35]
+
+
+def is_slow_to_invert(value, modulus, delta):
+    return division_steps(value, modulus, delta) > _usual_steps(modulus, delta)
 
 
 def of_two_numbers(a, b, modulus, phrase):

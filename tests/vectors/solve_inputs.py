@@ -1,17 +1,27 @@
-"""Writes vectors/search/solved.json: python -m tests.vectors.solve_inputs"""
+"""Completes the files in vectors/search/solutions/: python -m tests.vectors.solve_inputs [CURVE...]
+
+It keeps the inputs that they have, since those cases' ids are released, and solves for the others.
+"""
 
 import json
+import sys
 
-from curveproof.engine.catalogue import find_curve
-from curveproof.vectors.families.first_steps import addition_problems
-from curveproof.vectors.families.ladder_steps import ladder_problems
+from curveproof.engine.catalogue import all_curves, find_curve
+from curveproof.engine.curves import Model
+from curveproof.vectors.encodings.decaf import is_rfc_9496
+from curveproof.vectors.families import first_steps, ladder_steps
 from curveproof.vectors.search.context import SearchCache
-from curveproof.vectors.search.solved import SOLVED_FILE
+from curveproof.vectors.search.formula_values import can_steer
 
-# The curves for which libraries have code with a copy of the arithmetic at each step.
-WEIERSTRASS = ("secp224r1", "secp256r1", "secp384r1", "secp521r1", "secp256k1", "sm2p256v1")
-PROBLEMS = dict.fromkeys(WEIERSTRASS, addition_problems)
-PROBLEMS |= dict.fromkeys(("curve25519", "curve448"), ladder_problems)
+TABLES = {
+    Model.WEIERSTRASS: [first_steps.DOUBLINGS, first_steps.ADDITIONS, first_steps.INVERSIONS],
+    Model.EDWARDS: [first_steps.DOUBLINGS, first_steps.ADDITIONS],
+    Model.MONTGOMERY: [first_steps.DOUBLINGS, ladder_steps.VALUES, ladder_steps.FOLDS],
+}
+
+
+def tables_for(curve):
+    return TABLES[curve.model] if can_steer(curve) and not is_rfc_9496(curve) else []
 
 
 def solve(curve, problem):
@@ -20,12 +30,20 @@ def solve(curve, problem):
     return None if solution is None else f"{solution:x}"
 
 
-def solve_all(name):
-    curve = find_curve(name)
-    found = {problem.name: solve(curve, problem) for problem in PROBLEMS[name](curve)}
+def solve_all(table, curve, known):
+    problems = table.problems(curve)
+    found = {each.name: known.get(each.name) or solve(curve, each) for each in problems}
     return {name: solution for name, solution in found.items() if solution}
 
 
+def complete(table, curve):
+    kept = json.loads(table.path.read_text())
+    kept[curve.name] = solve_all(table, curve, kept.get(curve.name, {}))
+    table.path.write_text(json.dumps(dict(sorted(kept.items())), indent=0) + "\n")
+    return kept[curve.name]
+
+
 if __name__ == "__main__":
-    table = {name: solve_all(name) for name in PROBLEMS}
-    SOLVED_FILE.write_text(json.dumps(table, indent=1) + "\n")
+    for curve in list(map(find_curve, sys.argv[1:])) or all_curves():
+        for table in tables_for(curve):
+            complete(table, curve)

@@ -3,7 +3,9 @@
 import pytest
 from gmpy2 import next_prime
 
-from curveproof.vectors.families import first_steps, unreduced_products
+from curveproof.vectors.families import unreduced_products
+from curveproof.vectors.search.formula_values import Role, extremes_for, patterns_for
+from curveproof.vectors.search.limb_products import multiples_fall_short
 from curveproof.vectors.search.randomness import Stream
 from tests.vectors.comment_claims import follows
 from tests.vectors.product_claims import of_two_numbers
@@ -28,8 +30,9 @@ def in_stated_form(comment, modulus, *numbers):
 
 
 def test_single_numbers(modulus):
-    every_role = ~first_steps.Role(0)
-    patterns = first_steps.patterns_for(modulus, every_role, is_cheap=True)
+    every_role = ~Role(0)
+    patterns = patterns_for(modulus, every_role, is_cheap=True)
+    patterns += extremes_for(modulus, every_role) + multiples_fall_short(modulus, 2**20 + 1)
     for pattern in (*patterns, *unreduced_products.single_patterns(modulus)):
         drawn = pattern.draw(Stream("0", pattern.name), 0)
         phrase, value = in_stated_form(pattern.comment, modulus, drawn)

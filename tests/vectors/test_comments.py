@@ -37,6 +37,7 @@ SUITES = [
     ("secp256r1", "field_mul"),
     ("secp256r1", "field_square"),
     ("secp160k1", "mul"),
+    ("M-221", "ladder"),
 ]
 # A piece of an id: "2e32", "plus-1", "n-1", "order-4", "minus-g", or a name after a colon.
 PIECE_OF_AN_ID = re.compile(r"\de\d|(plus|minus)-|\b[a-z]+-\d|: |\b(lowest|highest)[.,]")
@@ -54,7 +55,8 @@ def check(curve, op, cases):
     for one in cases:
         assert is_plain(one.comment), (one.id, one.comment)
         # Finding verification's result is slow, and `mul` has the same points.
-        if op not in CHECKED_OPS or "verify_digest/result-edge/" in one.id:
+        is_checked = op in CHECKED_OPS or "/ecdh/ladder-" in one.id
+        if not is_checked or "verify_digest/result-edge/" in one.id:
             continue
         for name, is_true in verdicts(book, op, one):
             checked.add(name)
@@ -103,6 +105,13 @@ def test_the_comments_of_every_curve(curve):
         ("mul/first-doubling/h/montgomery-256-short-ones", "with ones", "with zeros"),
         ("mul/first-addition/y3/montgomery-256-large-zeros", "YH³", "YH²"),
         ("mul/first-addition/y3/montgomery-256-large-zeros", "2^242", "2^200"),
+        ("mul/first-doubling/x2/montgomery-256-tiny", "X is 1", "X is 2^32"),
+        ("mul/first-doubling/yy/montgomery-256-ends-as-modulus", "has a negative that is", "is"),
+        ("mul/first-doubling/m/limb-square", "52 bits", "56 bits"),
+        ("mul/affine-double/zz/half-delta-divsteps", "4y²", "y²/4"),
+        ("mul/affine-double/z-inverse/ones-below", "1/(2y)", "1/y"),
+        ("mul/short-factors/draw-0", "3 words", "4 words"),
+        ("field_mul/short-factors/full/draw-0", "8 low", "1 low"),
         ("mul/unreduced-product/y/montgomery-256-square-overflows-2", "128 low", "64 low"),
         ("mul/unreduced-product/x/conversion-row-2", "row 2", "row 3"),
         ("ecdsa_verify/unreduced-product/s/montgomery-256-square-clears-2", "2^128", "2^64"),

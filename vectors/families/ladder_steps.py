@@ -1,30 +1,31 @@
-"""Products of the X25519 and X448 ladder's later steps, at the edge where a last fold carries.
+"""The values inside the second and third steps of a Montgomery curve's ladder.
 
 In the first step z is 1, so little is multiplied there but squares of u. Later, each value is a
-polynomial in u that depends only on the private key's first bits, and a root of it sets the value.
+polynomial in u that depends only on the scalar's first bits, and a root of it sets the value.
 """
 
-from collections.abc import Iterator
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from curveproof.engine.curves import Curve
+from curveproof.engine.curves import Curve, Model
 from curveproof.engine.curves.fields import parts
 from curveproof.vectors.families import family
-from curveproof.vectors.families.first_steps import Role, patterns_for
 from curveproof.vectors.operations.xdh import exchange
 from curveproof.vectors.search.algebra import inverse, prime_root
 from curveproof.vectors.search.carry_patterns import in_usual_forms
 from curveproof.vectors.search.context import SearchContext, first
+from curveproof.vectors.search.formula_values import Role, can_steer, extremes_for, patterns_for
 from curveproof.vectors.search.patterns import Pattern, width_in_limbs
 from curveproof.vectors.search.polynomials import Polynomial, few_roots
 from curveproof.vectors.search.probes import Kind, Probe
 from curveproof.vectors.search.quantities import values
 from curveproof.vectors.search.radicals import some_roots
-from curveproof.vectors.search.solved import Problem, solutions
+from curveproof.vectors.search.solved import Problem, Table
 from curveproof.vectors.search.targets import Target
 
 KEY_STARTS = ("11", "101")  # the last step of each doubles [2]P and [3]P
+AFTER_A_DOUBLING = "11"
 MAX_DEGREE = 20  # the time to find a root grows with its square
 MAX_EXCESS = 64
 
@@ -34,6 +35,18 @@ class Product(NamedTuple):
     label: str  # as in RFC 7748 §5
     value: Polynomial  # or its square root, if `is_square`
     is_square: bool = False
+
+    def at(self, u: int) -> int:
+        return pow(self.value.at(u), 2 if self.is_square else 1, self.value.p)
+
+
+class Start(NamedTuple):
+    """What a case fixes of a ladder's inputs."""
+
+    name: str
+    comment: str
+    bits: str  # the scalar's first
+    u: int
 
 
 def _last_products(curve: Curve, bits: str) -> list[Product]:
@@ -64,8 +77,8 @@ def _last_products(curve: Curve, bits: str) -> list[Product]:
     ]
 
 
-def _solutions(product: Product) -> tuple[int, list[int]]:
-    """The least excess over the fold's constant for which some u are found, and those."""
+def _just_past_a_fold(product: Product, index: int, _: SearchContext) -> int | None:
+    """One of the u that give the product its least excess over the fold's constant."""
     p = product.value.p
     for excess in range(MAX_EXCESS):
         wanted = (2 ** width_in_limbs(p) + excess) % p
@@ -74,34 +87,36 @@ def _solutions(product: Product) -> tuple[int, list[int]]:
                 continue
             wanted = max(root, p - root)  # the larger root makes the fold carry more often
         if roots := few_roots(product.value - product.value.constant(wanted)):
-            return excess, roots
-    return 0, []
+            return roots[index] if index < len(roots) else None
+    return None
 
 
-@lru_cache(maxsize=2)
-def _solved(curve: Curve) -> list[tuple[str, Product, int, list[int]]]:
-    """No seed changes these."""
-    return [
-        (bits, product, *_solutions(product))
+def _fold_goals(curve: Curve) -> dict[str, tuple[str, Product, int]]:
+    """By the case's name: the scalar's first bits, the product, and which of its roots to take."""
+    return {
+        f"{len(bits)}/{product.name}/{index}": (bits, product, index)
         for bits in KEY_STARTS
         for product in _last_products(curve, bits)
         if product.value.degree <= MAX_DEGREE
-    ]
+        for index in range(2)
+    }
 
 
-@family(Kind.XDH, target=Target.FIELD_EDGE)
-def ladder_step(ctx: SearchContext) -> Iterator[Probe]:
-    p = ctx.field.p
-    for bits, product, excess, roots in _solved(ctx.curve):
-        free_bits = p.bit_length() - len(bits)
-        comment = (
-            f"In step {len(bits)} of RFC 7748's ladder, {product.label} is"
-            f" 2^{width_in_limbs(p)} + {excess} modulo p."
-        )
-        for index, u in enumerate(roots):
-            k = int(bits, 2) << free_bits | ctx.rng.bits(free_bits)
-            inputs = exchange(ctx, k, ctx.field.to_bytes(u))
-            yield Probe(f"{len(bits)}/{product.name}/{index}", comment, inputs=inputs)
+def _fold_problems(curve: Curve) -> Iterator[Problem]:
+    for name, (bits, product, index) in _fold_goals(curve).items():
+        opening = f"In step {len(bits)} of RFC 7748's ladder, {product.label} is"
+        yield Problem(name, opening, partial(_just_past_a_fold, product, index))
+
+
+FOLDS = Table("ladder-step", _fold_problems)
+
+
+def _fold_starts(curve: Curve) -> Iterator[Start]:
+    p, width, goals = curve.field.p, width_in_limbs(curve.field.p), _fold_goals(curve)
+    for problem, u in FOLDS.solutions(curve):
+        bits, product, _ = goals[problem.name]
+        excess = (product.at(u) - 2**width) % p
+        yield Start(problem.name, f"{problem.comment} 2^{width} + {excess} modulo p.", bits, u)
 
 
 def _values_after_a_doubling(curve: Curve) -> list[tuple[Product, Role]]:
@@ -147,10 +162,15 @@ def _first_solution(product: Product, pattern: Pattern, ctx: SearchContext) -> i
     return roots[0] if roots else None
 
 
-def ladder_problems(curve: Curve) -> Iterator[Problem]:
+def _value_problems(curve: Curve) -> Iterator[Problem]:
     p = curve.field.p
-    for product, roles in _values_after_a_doubling(curve):
-        for pattern in in_usual_forms(p, patterns_for(p, roles, is_cheap=True)):
+    wanted = _values_after_a_doubling(curve)
+    usual = [
+        (each, in_usual_forms(p, patterns_for(p, roles, is_cheap=True))) for each, roles in wanted
+    ]
+    extreme = [(each, extremes_for(p, roles)) for each, roles in wanted]
+    for product, patterns in usual + extreme:
+        for pattern in patterns:
             comment = (
                 "In step 2 of a ladder whose first step only doubles,"
                 f" {product.label} {pattern.comment}."
@@ -159,9 +179,43 @@ def ladder_problems(curve: Curve) -> Iterator[Problem]:
             yield Problem(f"{product.name}/{pattern.name}", comment, solve)
 
 
-@family(Kind.XDH, target=Target.FIELD_EDGE)
+VALUES = Table("ladder-value", _value_problems)
+
+
+def _value_starts(curve: Curve) -> Iterator[Start]:
+    for problem, u in VALUES.solutions(curve):
+        yield Start(problem.name, problem.comment, AFTER_A_DOUBLING, u)
+
+
+def _exchanges(ctx: SearchContext, starts: Iterator[Start]) -> Iterator[Probe]:
+    """Clamping sets the key's top bit, so the ladder starts there."""
+    for name, comment, bits, u in starts:
+        free_bits = ctx.field.p.bit_length() - len(bits)
+        k = int(bits, 2) << free_bits | ctx.rng.bits(free_bits)
+        yield Probe(name, comment, inputs=exchange(ctx, k, ctx.field.to_bytes(u)))
+
+
+def _ladders(ctx: SearchContext, starts: Callable[[Curve], Iterator[Start]]) -> Iterator[Probe]:
+    if ctx.curve.model is Model.MONTGOMERY and can_steer(ctx.curve):
+        for name, comment, bits, u in starts(ctx.curve):
+            yield Probe(name, comment, k=int(bits, 2), data=ctx.field.to_bytes(u))
+
+
+@family(Kind.XDH, "ladder-step", target=Target.FIELD_EDGE)
+def folds_in_xdh(ctx: SearchContext) -> Iterator[Probe]:
+    return _exchanges(ctx, _fold_starts(ctx.curve))
+
+
+@family(Kind.XDH, "ladder-value", target=Target.FIELD_EDGE)
+def values_in_xdh(ctx: SearchContext) -> Iterator[Probe]:
+    return _exchanges(ctx, _value_starts(ctx.curve))
+
+
+@family(Kind.LADDER_START, seeded=False, target=Target.FIELD_EDGE)
+def ladder_step(ctx: SearchContext) -> Iterator[Probe]:
+    return _ladders(ctx, _fold_starts)
+
+
+@family(Kind.LADDER_START, seeded=False, target=Target.FIELD_EDGE)
 def ladder_value(ctx: SearchContext) -> Iterator[Probe]:
-    free_bits = ctx.field.p.bit_length() - 2
-    for problem, u in solutions(ctx.curve, ladder_problems):
-        k = 0b11 << free_bits | ctx.rng.bits(free_bits)
-        yield Probe(problem.name, problem.comment, inputs=exchange(ctx, k, ctx.field.to_bytes(u)))
+    return _ladders(ctx, _value_starts)

@@ -95,6 +95,9 @@ def _special_ends(ctx: SearchContext) -> Iterator[Shape]:
     yield "top-half-of-n", f"is below n by at most 2^{half - 8}", n - 1 - ctx.rng.bits(half - 8)
     high_half = ctx.scalar() & ~ones(half) & ones(bits - 1)
     yield "low-half-of-n", f"has the same lowest {half} bits as n", n - high_half
+    if top_word := 64 * ((bits - 2) // 64):
+        # Code negates a large scalar, and for this one the subtraction borrows in every word.
+        yield "borrowing-negation", f"is n + 1 - 2^{top_word}", n + 1 - 2**top_word
 
 
 @family(Kind.SCALAR, target=Target.SCALAR_WORDS)

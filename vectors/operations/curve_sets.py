@@ -6,6 +6,7 @@ from typing import NamedTuple
 from curveproof.engine.curves import Curve, Model
 from curveproof.vectors.encodings.decaf import is_rfc_9496
 from curveproof.vectors.encodings.points import is_rfc_8032
+from curveproof.vectors.search.forging import outgrows_digests
 
 
 class CurveSet(NamedTuple):
@@ -46,6 +47,7 @@ PRIME_WEIERSTRASS = CurveSet(
     "Weierstrass over F_p, but not BLS12",
     lambda curve: is_prime_weierstrass(curve) and not is_bls12(curve),
 )
+BEYOND_DIGESTS = CurveSet("those whose n has over 512 bits", outgrows_digests)
 BLS12_381 = CurveSet(
     "bls12-381-g1, bls12-381-g2",
     lambda curve: is_bls12(curve) and curve.name.startswith("bls12-381"),

@@ -1,7 +1,9 @@
 """ECDSA verification, as in SEC 1 §4.1.4."""
 
 from collections.abc import Callable
+from itertools import count
 
+from curveproof.vectors.encodings.digests import USUAL_SIZES, usual_hash
 from curveproof.vectors.encodings.values import (
     DER_SIGNATURE,
     DIGEST,
@@ -28,12 +30,14 @@ from curveproof.vectors.operations.declaration import (
 )
 from curveproof.vectors.search import forging
 from curveproof.vectors.search.algebra import inverse
-from curveproof.vectors.search.context import SearchContext, first
+from curveproof.vectors.search.context import SearchContext, first, first_where
+from curveproof.vectors.search.formula_values import starting_with_one
 from curveproof.vectors.search.probes import Kind, Message, Probe, Signed
 
 # Makes a signature whose verification meets the probe, if there is one.
 Forge = Callable[[SearchContext, Probe], Signed | None]
 
+ZERO_DIGEST = "The number e that the digest gives is 0."
 # Signing under a key of small order tries about twice as many messages as that order.
 MAX_SMALL_ORDER = 64
 
@@ -184,6 +188,24 @@ def _forge_for_any_key(ctx: SearchContext, probe: Probe) -> Signed | None:
     return signed._replace(public=ctx.p(probe))
 
 
+def _forge_leading_key(ctx: SearchContext, probe: Probe) -> Signed | None:
+    """u1 is short, so the first doublings of a shared loop are of the key alone.
+
+    Where other digests may be refused, it is zero: a refusal must count as a failure.
+    """
+    key = probe.p or ctx.subgroup_point()
+
+    def attempt(u2: int) -> Signed:
+        if forging.outgrows_digests(ctx.curve):
+            zeros = Message(usual_hash(ctx.curve), bytes(max(USUAL_SIZES)))
+            return forging.with_sum(ctx, 0, u2, key)._replace(message=zeros)
+        return forging.with_sum(ctx, 1 + ctx.rng.bits(ctx.n.bit_length() // 2), u2, key)
+
+    # To lower a high s would be to negate u1 and u2.
+    attempts = (attempt(starting_with_one(ctx)) for _ in count())
+    return first_where(attempts, lambda signed: forging.is_low(ctx, signed.s), 1)
+
+
 def _builders(form: EcdsaSignature, needs_message: bool) -> list[InputBuilder]:
     """For signatures in this form: of a real message, or of any digest."""
 
@@ -225,10 +247,13 @@ def _builders(form: EcdsaSignature, needs_message: bool) -> list[InputBuilder]:
             ),
             builder({Kind.POINT, Kind.ENCODING}, _forge_for_key),
         ]
+    zero_digest = builder({Kind.TO_DOUBLE}, _forge_leading_key, "zero-digest", ZERO_DIGEST)
     return [
         *builders,
         builder({Kind.SCALAR}, _forge_u1_and_u2, remark="The scalar is both u1 and u2."),
         builder({Kind.POINT, Kind.TO_DOUBLE, Kind.ENCODING}, _forge_for_any_key),
+        builder({Kind.TO_TABULATE}, _forge_leading_key),
+        zero_digest._replace(curves=curve_sets.BEYOND_DIGESTS),
         builder({Kind.SUM}, _forge_sum, remark="k is u1, and l is u2."),
     ]
 

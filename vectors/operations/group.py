@@ -291,7 +291,7 @@ OPERATIONS = [
         output=POINT,
         judge=judge_double,
         builders=[
-            InputBuilder(POINT_KINDS | {Kind.TO_DOUBLE}, _from_point),
+            InputBuilder(POINT_KINDS | {Kind.TO_DOUBLE, Kind.TO_TABULATE}, _from_point),
             InputBuilder({Kind.RESULT}, _from_double),
         ],
     ),
@@ -332,7 +332,9 @@ OPERATIONS = [
             InputBuilder({Kind.SCALAR}, _from_both_scalars, remark="The scalar is both k and l."),
             InputBuilder(POINT_KINDS, _from_second_term),
             InputBuilder({Kind.TO_DOUBLE}, _from_leading_term),
-            InputBuilder({Kind.PRODUCT}, _from_second_term, remark="The scalar is l."),
+            InputBuilder(
+                {Kind.PRODUCT, Kind.TO_TABULATE}, _from_second_term, remark="The scalar is l."
+            ),
             InputBuilder({Kind.PAIR}, _from_terms, remark="The two points are [k]G and [l]p."),
             InputBuilder({Kind.RESULT}, _from_total),
         ],

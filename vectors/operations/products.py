@@ -4,12 +4,20 @@ from curveproof.engine.curves import Point
 from curveproof.vectors.encodings.values import POINT, SCALAR, PointType
 from curveproof.vectors.judging.judgement import Inputs
 from curveproof.vectors.operations.declaration import InputBuilder, Multiplier, as_given
-from curveproof.vectors.search.context import SearchContext
+from curveproof.vectors.search.context import SearchContext, first_where
 from curveproof.vectors.search.probes import Kind, Probe
 
 # Probes that give the scalar or the point, and those that give a multiple that is to be met.
-GIVEN_INPUTS = {Kind.RANDOM, Kind.SCALAR, Kind.POINT, Kind.TO_DOUBLE, Kind.PRODUCT}
+GIVEN_INPUTS = {
+    Kind.RANDOM,
+    Kind.SCALAR,
+    Kind.POINT,
+    Kind.TO_DOUBLE,
+    Kind.TO_TABULATE,
+    Kind.PRODUCT,
+}
 GIVEN_MULTIPLES = {Kind.RESULT, Kind.MIDWAY}
+FROM_TOP_BIT = "The ladder starts at the highest set bit of the number that multiplies."
 
 
 def solve_for_input(ctx: SearchContext, probe: Probe, multiplier: int) -> Point:
@@ -48,8 +56,17 @@ def product_builders(
             point_name: point_type.write(ctx.curve, point),
         }
 
+    def from_start(ctx: SearchContext, probe: Probe) -> Inputs | None:
+        def starts_right(k: int) -> bool:
+            return f"{multiplier(ctx.curve, k):b}".startswith(f"{probe.k:b}")
+
+        if not (k := first_where(ctx.scalars(), starts_right, 3)):
+            return None  # BCLN's multipliers all start alike
+        return {scalar_name: SCALAR.write(ctx.curve, k), point_name: ctx.p(probe)}
+
     spellings = {Kind.ENCODING, Kind.BAD_POINT} if whole_point else {Kind.X}
     return [
         InputBuilder(GIVEN_INPUTS | spellings, from_inputs),
         InputBuilder(GIVEN_MULTIPLES, from_multiple),
+        InputBuilder({Kind.LADDER_START}, from_start, remark=FROM_TOP_BIT),
     ]

@@ -1,5 +1,7 @@
 """X25519 and X448, as in RFC 7748."""
 
+from msgspec.structs import replace
+
 from curveproof.engine.curves import Curve, Point
 from curveproof.vectors.encodings.values import (
     U_COORDINATE,
@@ -84,6 +86,11 @@ def _from_inputs(ctx: SearchContext, probe: Probe) -> Inputs | None:
     return exchange(ctx, k, x)
 
 
+def _doubling_first(ctx: SearchContext, probe: Probe) -> Inputs | None:
+    """A key below n starts with 10 once it is clamped, so a ladder's loop doubles P itself."""
+    return _from_inputs(ctx, replace(probe, k=ctx.scalar()))
+
+
 def _from_multiple(ctx: SearchContext, probe: Probe) -> Inputs:
     k = ctx.rng.bits(8 * ctx.field.size)
     point = solve_for_input(ctx, probe, clamp(ctx.curve, k))
@@ -100,6 +107,7 @@ OPERATIONS = [
         judge=judge,
         builders=[
             InputBuilder({Kind.RANDOM, Kind.POINT, Kind.TO_DOUBLE, Kind.X}, _from_inputs),
+            InputBuilder({Kind.TO_TABULATE}, _doubling_first),
             InputBuilder({Kind.SCALAR, Kind.PRODUCT}, _from_inputs, remark=BEFORE_CLAMPING),
             InputBuilder(GIVEN_MULTIPLES, _from_multiple),
             InputBuilder({Kind.XDH}, lambda ctx, probe: probe.inputs),

@@ -21,6 +21,7 @@ from curveproof.vectors.search.randomness import Stream
 
 WORD_BITS = 64
 SHORT_BITS = 48
+MIN_TOP_BITS = 9  # as in P-521. Fewer would leave a search too few values.
 FREE_LOW_BITS = 32
 MAX_SPARSE_DIGITS = 5
 MIN_BITS = 160  # below this there are too few limbs for these patterns
@@ -67,6 +68,11 @@ def short() -> Pattern:
     return Pattern("short", f"has {SHORT_BITS} bits", Depth.FULL, draw)
 
 
+def tiny() -> Pattern:
+    """Below what a last fold adds. Not zero, since later steps take p for it as well."""
+    return Pattern("tiny", "is 1 or just over", Depth.FULL, lambda rng, attempt: 1 + attempt)
+
+
 def short_negated(modulus: int) -> Pattern:
     return _negated(modulus, short())
 
@@ -81,6 +87,17 @@ def large_with_zeros(modulus: int) -> Pattern:
     near = shift + FREE_BITS
     comment = f"is within 2^{near} of the modulus, with zeros in bits 0 to {shift - 1}"
     return Pattern("large-zeros", comment, Depth.FULL, draw)
+
+
+def ends_as_the_modulus(modulus: int) -> Pattern:
+    """A result this large has had the modulus added, and before that its low words were zeros."""
+    shift = WORD_BITS * ((modulus.bit_length() - MIN_TOP_BITS) // WORD_BITS)
+
+    def draw(rng: Stream, attempt: int) -> int:
+        return modulus - (1 + rng.below(modulus >> shift + 2) << shift)
+
+    comment = f"has a negative that is a multiple of 2^{shift}"
+    return Pattern("ends-as-modulus", comment, Depth.FULL, draw)
 
 
 def _short_with(modulus: int, fill: str) -> Pattern:
@@ -142,16 +159,20 @@ def ending_that_clears(modulus: int, rng: Stream, words: int) -> int:
     return -quotient * modulus & ones(low_bits(modulus))
 
 
-def _with_square_ending(modulus: int, rng: Stream, ending: int) -> int:
-    """A number below the modulus whose square has these low bits, which are 1 modulo 8."""
-    bits = low_bits(modulus)
+def roots_of_ending(ending: int, bits: int) -> tuple[int, ...]:
+    """The square roots modulo 2^bits of a number that is 1 modulo 8."""
     reciprocal, right_bits = 1, 3
     while right_bits <= bits:  # Newton's method for 1/root
         reciprocal = reciprocal * (3 - ending * reciprocal**2) // 2 & ones(2 * bits)
         right_bits = 2 * right_bits - 2
     half = 1 << (bits - 1)
     root = ending * reciprocal % half
-    roots = (root, half - root, half + root, 2 * half - root)
+    return root, half - root, half + root, 2 * half - root
+
+
+def _with_square_ending(modulus: int, rng: Stream, ending: int) -> int:
+    """A number below the modulus whose square has these low bits."""
+    roots = roots_of_ending(ending, low_bits(modulus))
     return rng.choice([each for each in roots if each < modulus])
 
 

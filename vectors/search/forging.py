@@ -4,7 +4,7 @@ Verification computes R = [u1]G + [u2]Q, with u1 = e/s and u2 = r/s. A real mess
 R and one of s, u1 and u2 can be chosen. With a chosen digest, u1, u2 and Q can all be.
 """
 
-from curveproof.engine.curves import Point
+from curveproof.engine.curves import Curve, Point
 from curveproof.vectors.encodings.digests import USUAL_SIZES, leftmost_bits, usual_hash
 from curveproof.vectors.judging.requests import mul_double
 from curveproof.vectors.search.context import SearchContext, first_where
@@ -28,6 +28,11 @@ def chosen_digest(ctx: SearchContext, e: int) -> Message:
     spare_bits = 8 * size - ctx.n.bit_length()
     digest = (e << spare_bits) | ctx.rng.bits(spare_bits)
     return Message(usual_hash(ctx.curve), digest.to_bytes(size))
+
+
+def outgrows_digests(curve: Curve) -> bool:
+    """There, as on P-521, a chosen digest is longer than any hash's, and may be refused."""
+    return curve.scalar_size > max(USUAL_SIZES)
 
 
 def with_s(

@@ -1,11 +1,12 @@
 """Values of formulas as functions of the input, so that an input can be solved for from a value."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from curveproof.vectors.search.algebra import inverse, prime_root
 from curveproof.vectors.search.polynomials import Polynomial
-from curveproof.vectors.search.radicals import some_roots
+
+FindRoots = Callable[[Polynomial], list[int]]
 
 
 @dataclass(frozen=True)
@@ -16,10 +17,14 @@ class Function:
     odd: Polynomial
     radicand: Polynomial
 
+    def constant(self, value: int) -> "Function":
+        return Function(self.even.constant(value), self.even.constant(0), self.radicand)
+
+    def at(self, u: int, w: int) -> int:
+        return (self.even.at(u) + self.odd.at(u) * w) % self.even.p
+
     def _like(self, other: "Function | int") -> "Function":
-        if isinstance(other, Function):
-            return other
-        return Function(self.even.constant(other), self.even.constant(0), self.radicand)
+        return other if isinstance(other, Function) else self.constant(other)
 
     def __add__(self, other: "Function | int") -> "Function":
         other = self._like(other)
@@ -35,15 +40,15 @@ class Function:
 
     __rmul__ = __mul__
 
-    def solutions(self, value: int) -> Iterator[tuple[int, int]]:
+    def solutions(self, value: int, find_roots: FindRoots) -> Iterator[tuple[int, int]]:
         """Some of the points (u, w) at which it has this value."""
         p, rest = self.even.p, self.even.constant(value) - self.even
         if not self.odd.coefficients:
-            for u in some_roots(rest):
+            for u in find_roots(rest):
                 if w := prime_root(self.radicand.at(u), 2, p):
                     yield u, w if value & 2 else p - w  # so that both signs turn up
             return
-        for u in some_roots(rest * rest - self.odd * self.odd * self.radicand):
+        for u in find_roots(rest * rest - self.odd * self.odd * self.radicand):
             if odd := self.odd.at(u):
                 yield u, rest.at(u) * inverse(odd, p) % p
 

@@ -23,6 +23,7 @@ class Kind(Enum):
     SCALAR = auto()  # k
     POINT = auto()  # p, on the curve
     TO_DOUBLE = auto()  # the same, where it matters that p is doubled
+    TO_TABULATE = auto()  # the same, where it matters that its first multiples are computed
     PRODUCT = auto()  # p, and perhaps k, are to be multiplied
     ENCODING = auto()  # data, an unusual spelling of p
     BAD_POINT = auto()  # data, malformed or off the curve; perhaps k; perhaps p, which it nearly is
@@ -32,6 +33,7 @@ class Kind(Enum):
     OPERANDS = auto()  # the same, where it matters that they are affine
     SUM = auto()  # [k]G + [l]p
     X = auto()  # data, any x; perhaps k
+    LADDER_START = auto()  # data, any x, and k, the first bits of the scalar that multiplies it
     HALVES = auto()  # k and l, the two halves of a CHS scalar
     FIELD_OPERAND = auto()  # a, an operand of bare arithmetic in the curve's field
     FIELD_PAIR = auto()  # a and b

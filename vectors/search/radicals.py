@@ -77,3 +77,8 @@ def some_roots(f: Polynomial) -> list[int]:
     if f.degree == 2:
         return _quadratic(p, *monic)
     return _cubic(p, *monic) if f.degree == 3 else _quartic(p, *monic)
+
+
+def more_roots(f: Polynomial) -> list[int]:
+    """Slower, for a search that cannot as well try another right side."""
+    return some_roots(f) or (few_roots(f) if f.degree in (3, 4) else [])
