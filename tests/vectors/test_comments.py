@@ -111,6 +111,7 @@ def test_the_comments_of_every_curve(curve):
         ("mul/affine-double/zz/half-delta-divsteps", "4y²", "y²/4"),
         ("mul/affine-double/z-inverse/ones-below", "1/(2y)", "1/y"),
         ("mul/short-factors/draw-0", "3 words", "4 words"),
+        ("mul/short-x/bits-165", "165 bits", "164 bits"),
         ("field_mul/short-factors/full/draw-0", "8 low", "1 low"),
         ("mul/unreduced-product/y/montgomery-256-square-overflows-2", "128 low", "64 low"),
         ("mul/unreduced-product/x/conversion-row-2", "row 2", "row 3"),

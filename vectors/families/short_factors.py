@@ -1,4 +1,4 @@
-"""Factors that are both a word shorter than the modulus.
+"""Factors that are shorter than the modulus by a word or more.
 
 A library of general numbers chooses its routine by the operands' lengths, so these may be all that
 reach one: on P-521, a product of eight words by eight.
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import count
 from math import isqrt
 
-from curveproof.engine.curves import Model, Point
+from curveproof.engine.curves import Curve, Model, Point
 from curveproof.engine.curves.fields import Field, parts
 from curveproof.vectors.families import family
 from curveproof.vectors.search.carry_patterns import MIN_BITS, WORD_BITS, in_draws
@@ -16,17 +16,26 @@ from curveproof.vectors.search.context import SearchContext, first
 from curveproof.vectors.search.formula_values import can_steer
 from curveproof.vectors.search.patterns import Depth, Pattern, ones, width_in_limbs
 from curveproof.vectors.search.probes import Kind, Probe
-from curveproof.vectors.search.quantities import reaches_subgroup
+from curveproof.vectors.search.quantities import points_with, quantities, reaches_subgroup, values
 from curveproof.vectors.search.randomness import Stream
 from curveproof.vectors.search.targets import Target
 
 DRAWS = 6  # a random pair sets an ordinary carry half the time
 POINT_DRAWS = 16  # more, since their words cannot be made full
 SLACK_BITS = 8
+# x² takes a new word at each half of a word of x, and x³ at each third.
+BETWEEN_NEW_WORDS = (11, 27, 37, 53)
 
 
 def _short_length(field: Field) -> int:
     return width_in_limbs(field.p) - WORD_BITS
+
+
+def _with_length(bits: int) -> Pattern:
+    def draw(rng: Stream, attempt: int) -> int:
+        return 1 << bits - 1 | rng.bits(bits - 1)
+
+    return Pattern(f"bits-{bits}", f"has {bits} bits", Depth.FULL, draw)
 
 
 def _short_patterns(field: Field) -> list[Pattern]:
@@ -34,20 +43,17 @@ def _short_patterns(field: Field) -> list[Pattern]:
         return []
     bits = _short_length(field)
 
-    def random(rng: Stream, attempt: int) -> int:
-        return 1 << bits - 1 | rng.bits(bits - 1)
-
     def full(rng: Stream, attempt: int) -> int:
         """These make even the first product of a column overflow."""
         return ones(bits) - sum(rng.bits(SLACK_BITS) << low for low in range(0, bits, WORD_BITS))
 
-    length = f"has {bits} bits"
+    random = _with_length(bits)._replace(name="random")
     fill = f"with ones in all but the {SLACK_BITS} low bits of each word"
-    chosen = [
-        Pattern("random", length, Depth.FULL, random),
-        Pattern("full", f"{length}, {fill}", Depth.FULL, full),
-    ]
-    return in_draws(chosen, DRAWS)
+    return in_draws([random, Pattern("full", f"{random.comment}, {fill}", Depth.FULL, full)], DRAWS)
+
+
+def _has_short_points(curve: Curve) -> bool:
+    return curve.model is Model.WEIERSTRASS and can_steer(curve) and reaches_subgroup(curve)
 
 
 def _bare_products(ctx: SearchContext, field: Field) -> Iterator[Probe]:
@@ -79,10 +85,22 @@ def _point_with_short_factors(ctx: SearchContext, bits: int) -> Point | None:
 @family(Kind.PRODUCT, "short-factors", target=Target.FIELD_EDGE)
 def in_the_equation(ctx: SearchContext) -> Iterator[Probe]:
     """The check of a point multiplies x² + a by x."""
-    curve = ctx.curve
-    if curve.model is Model.WEIERSTRASS and can_steer(curve) and reaches_subgroup(curve):
+    if _has_short_points(ctx.curve):
         bits = _short_length(ctx.field)
         comment = f"Each of x and x² + a takes {bits // WORD_BITS} words of {WORD_BITS} bits."
         for draw in range(POINT_DRAWS):
             if point := first((_point_with_short_factors(ctx, bits) for _ in count()), 6):
                 yield Probe(f"draw-{draw}", comment, p=point)
+
+
+@family(Kind.PRODUCT, target=Target.FIELD_EDGE)
+def short_x(ctx: SearchContext) -> Iterator[Probe]:
+    """An x for each way in which the unreduced x, x² and x³ can fill words."""
+    if _has_short_points(ctx.curve):
+        starts = range(0, _short_length(ctx.field), WORD_BITS)
+        chosen = [_with_length(start + more) for start in starts for more in BETWEEN_NEW_WORDS]
+        solve = quantities(ctx.curve)["x"].solve
+        points = points_with(ctx, [(solve, values(ctx, pattern)) for pattern in chosen])
+        for pattern, point in zip(chosen, points, strict=True):
+            if point:
+                yield Probe(pattern.name, f"At the input, x {pattern.comment}.", p=point)

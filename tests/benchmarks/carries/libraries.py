@@ -38,6 +38,7 @@ TUNING = [
     Subject("aws_lc", "secp521r1", WEIERSTRASS),
     Subject("aws_lc", "curve25519", ("xdh",)),
     Subject("aws_lc", "edwards25519", ("eddsa_verify", "mul_double", "scalar_reduce", *MODULO_N)),
+    Subject("nettle", "secp256r1", SCHEMES),
 ]
 # No family was written or changed for a survivor of these. Move one up before studying it.
 HELD_OUT = [
@@ -47,7 +48,6 @@ HELD_OUT = [
     Subject("libsodium", "curve25519", ("xdh",)),
     Subject("libsodium", "edwards25519", ("eddsa_verify",)),
     Subject("nettle", "secp224r1", SCHEMES),
-    Subject("nettle", "secp256r1", SCHEMES),
     Subject("nettle", "secp384r1", SCHEMES),
     Subject("nettle", "secp521r1", SCHEMES),
     Subject("nettle", "curve25519", ("xdh",)),
