@@ -65,8 +65,10 @@ def product_builders(
         return {scalar_name: SCALAR.write(ctx.curve, k), point_name: ctx.p(probe)}
 
     spellings = {Kind.ENCODING, Kind.BAD_POINT} if whole_point else {Kind.X}
-    return [
+    builders = [
         InputBuilder(GIVEN_INPUTS | spellings, from_inputs),
         InputBuilder(GIVEN_MULTIPLES, from_multiple),
-        InputBuilder({Kind.LADDER_START}, from_start, remark=FROM_TOP_BIT),
     ]
+    if not whole_point:
+        builders.append(InputBuilder({Kind.LADDER_START}, from_start, remark=FROM_TOP_BIT))
+    return builders
