@@ -13,6 +13,7 @@ import_all("curveproof.service.cli")
 COMMANDS = [c.name or c.callback.__name__.replace("_", "-") for c in app.registered_commands]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_has_an_example(command):
     _, example = curveproof(command, "--help").stdout.split("Example:")

@@ -223,6 +223,7 @@ def test_a_pattern_does_not_hide_more_failures_than_it_was_written_for(tmp_path)
     assert "more failures" in line
 
 
+@pytest.mark.slow
 def test_writing_from_part_of_a_run_keeps_the_rest(tmp_path):
     ops = ["ecdh", "ecdsa_verify_digest"]
 

@@ -121,6 +121,7 @@ def test_bad_options_name_their_cause(tmp_path, text, given, message):
         load_options(file, **given)[0].plan().suites()
 
 
+@pytest.mark.slow
 def test_jobs_give_the_same_report(tmp_path, monkeypatch):
     monkeypatch.setenv("CURVEPROOF_CACHE", str(tmp_path))
     arguments = ["--adapter", "libsodium", "--op", "xdh", "--op", "eddsa_public"]
@@ -143,6 +144,7 @@ def test_a_soak_of_chosen_cases_takes_fresh_seeds_and_stops_at_a_failure(tmp_pat
     assert check(tmp_path, "--soak", "0.1s", "--", *command())[0].returncode == 0
 
 
+@pytest.mark.slow
 def test_offline_mode(tmp_path):
     requests, responses = tmp_path / "requests.jsonl", tmp_path / "responses.jsonl"
     curveproof("requests", "--curve", "X25519", "--op", "xdh", "--batch", 10, "-o", requests)
@@ -171,6 +173,7 @@ def test_narrowing_a_recorded_run_forgets_the_names_that_it_leaves_out():
     )
 
 
+@pytest.mark.slow
 def test_a_server_makes_the_run_and_the_baseline_applies_here(tmp_path, monkeypatch):
     remote, seen = run_function("wrong", aimed=True), []
 

@@ -93,6 +93,7 @@ def test_an_operation_that_is_wholly_skipped_matters_only_if_it_was_named():
     assert "every case of it was skipped" in run_skipping(skips, both, ops=both).error
 
 
+@pytest.mark.slow
 def test_the_floor_is_an_option_and_a_key_of_the_file(tmp_path):
     arguments = ["--curve", "X25519", "--curve", "X448", "--", *command()]
     result, report = check(tmp_path, *arguments)
@@ -154,6 +155,7 @@ VECTORS[0].check(skipping)  # outside a test, nothing happens
 """
 
 
+@pytest.mark.slow
 def test_pytest_shows_a_skip_as_a_skip(tmp_path):
     (tmp_path / "test_mine.py").write_text(USER_S_TESTS)
     pytest_command = [sys.executable, "-m", "pytest", "-q", "-rs", "-W", "error"]

@@ -95,6 +95,7 @@ def test_a_reused_nonce_is_replayed_with_the_case_that_it_repeats():
     assert [cause.id for cause in diagnosed("P-256", "ecdsa_sign", fixed_nonce).causes] == ["nonce"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("one_in", [4, 32])
 def test_scattered_failures_are_unknown(one_in):
     def scatter(inputs, got):

@@ -48,6 +48,7 @@ def test_crashes_with_one_stderr_have_one_cause_with_the_exact_bound(short_y_rep
     )
 
 
+@pytest.mark.slow
 def test_a_trigger_is_held_against_valid_cases_too():
     """libgcrypt aborts on a key of zero, and other short keys show that "short" is too wide."""
 
@@ -111,6 +112,7 @@ def test_a_recoding_is_not_blamed_for_a_pattern_that_its_scalars_happen_to_have(
     assert "doubling" not in ids(FakeProcess(refuses_an_early_zero_byte).check())
 
 
+@pytest.mark.slow
 def test_a_value_that_the_failing_cases_merely_share_is_no_trigger():
     """Bouncy Castle throws on a curve's OID that it cannot use, whatever the point."""
     names = ("curve-oid/empty", "id-GostR3410-2001-TestParamSet")

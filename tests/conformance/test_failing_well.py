@@ -98,6 +98,7 @@ def test_the_death_of_a_generating_process_ends_the_run(tmp_path):
     assert json.loads((tmp_path / "report.json").read_bytes())["verdict"] == "error"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_during_the_handshake_exits_2(tmp_path, stop):
     silent = ["sh", "-c", "touch started; exec sleep 600"]

@@ -19,6 +19,7 @@ int crypto_scalarmult(unsigned char *q, const unsigned char *n, const unsigned c
 needs_libsodium = pytest.mark.skipif(not ctypes.util.find_library("sodium"), reason="no libsodium")
 
 
+@pytest.mark.slow
 def test_the_quick_comparison_reaches_every_form_of_the_curve():
     result = compare_with_libsodium()
     assert result.ok and not result.missing
@@ -42,6 +43,7 @@ def test_every_vector_agrees_on_every_path(tmp_path, library):
     assert comparison["version"].startswith("1.0." if library else "as bundled")
 
 
+@pytest.mark.slow
 @needs("cc")
 @needs_libsodium
 @pytest.mark.parametrize(

@@ -39,6 +39,7 @@ def gitlab_scripts():
     return shards, jobs["report"]["script"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scripts", "how", "status"), [(github_scripts, "wrong", 1), (gitlab_scripts, "", 0)]
 )

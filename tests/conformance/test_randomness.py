@@ -15,6 +15,7 @@ def weakness(curve, generator, **options):
     return find_weakness(simulated_sample(find_curve(curve).order, generator, **options))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("low_s", [True, pytest.param(False, marks=pytest.mark.thorough)])
 @pytest.mark.parametrize("name", WEAK)
 def test_a_weak_generator_is_found_and_its_kind_is_named(name, low_s):

@@ -155,6 +155,7 @@ def test_the_policy_that_explains_a_library_is_named(tmp_path):
     assert check(tmp_path, "--policy", "low-s", *options)[0].returncode == 0
 
 
+@pytest.mark.slow
 def test_the_table_has_a_row_for_each_library_with_the_curve(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     result = curveproof("adapters", "--table", "--curve", "X448", "-o", tmp_path)

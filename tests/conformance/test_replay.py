@@ -51,6 +51,7 @@ def test_the_command_line_s_options_still_win(tmp_path, config, arguments):
     assert assert_replays(tmp_path, *arguments)["policy"] == policy
 
 
+@pytest.mark.slow
 def test_a_replay_of_a_server_s_run_is_made_here_with_the_file_s_headers(tmp_path):
     def adapter(handler, request):
         if handler.headers["X-Key"] == "hunter2":
@@ -65,6 +66,7 @@ def test_a_replay_of_a_server_s_run_is_made_here_with_the_file_s_headers(tmp_pat
         assert assert_replays(tmp_path)["counts"]["passed"] == 0
 
 
+@pytest.mark.slow
 def test_a_catalogue_case_replays_beside_a_curve_file(tmp_path):
     own = find_curve("ssc-160").params | {"name": "mine", "aliases": []}
     (tmp_path / "mine.json").write_text(json.dumps(own))
@@ -72,6 +74,7 @@ def test_a_catalogue_case_replays_beside_a_curve_file(tmp_path):
     assert_replays(tmp_path, *options, "--", *FAULTY)
 
 
+@pytest.mark.slow
 def test_a_batch_s_failure_replays(tmp_path):
     again = assert_replays(tmp_path, "--case", RANDOM, "--", *command("batches"))
     assert again["counts"]["passed"] == 1

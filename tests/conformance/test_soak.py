@@ -90,6 +90,7 @@ def test_one_wrong_result_ends_a_soak(result, outcome):
     assert (report.verdict, failure.outcome, [failure.inputs]) == ("fail", outcome, victims)
 
 
+@pytest.mark.slow
 def test_the_replay_of_a_crash_in_a_soak_works(tmp_path):
     keys = {private for private, _ in fixed_inputs()}
     (tmp_path / "keys.json").write_text(json.dumps(sorted(keys)))
@@ -128,6 +129,7 @@ def test_waived_failures_and_a_baseline_let_a_soak_go_on():
     assert report.counts.known > 0 and report.soak.skipped > 0 == report.counts.skipped
 
 
+@pytest.mark.slow
 def test_a_soak_whose_cases_are_all_skipped_ends_and_says_so():
     report, _ = soak(lambda case: {"skip": "no"})
     assert (report.soak.passed, report.warnings) == (0, [SOAK_ENDED_EARLY])

@@ -41,6 +41,7 @@ def ask(config, request):
     return json.loads(subprocess.check_output(command, input=line, cwd=config.parent, text=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", list(map(marked, languages())))
 def test_a_starter_passes_as_written_and_fails_what_is_only_named(tmp_path, language):
     written = curveproof("new-adapter", language, cwd=tmp_path)

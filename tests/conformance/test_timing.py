@@ -149,6 +149,7 @@ def with_low_s(result):
     return {"out": f"{result['out'][:64]}{min(s, N - s):064x}"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("curve", "op", "nonce", "edit"),
     [

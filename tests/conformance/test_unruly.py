@@ -114,6 +114,7 @@ def test_rejecting_everything_fails_and_skipping_everything_exits_2(tmp_path):
     assert report["skips"]["twist"] == sum("twist" in case.flags for case in cases())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("program", "message"),
     [

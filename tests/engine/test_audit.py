@@ -13,6 +13,7 @@ from tests.engine.test_custom import OWN
 from tests.support import curveproof, needs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "printed"),
     [

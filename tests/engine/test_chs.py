@@ -43,6 +43,7 @@ def test_every_x_of_small_order(x):
     check(x, [*SMALL_PAIRS, *((2**127 + k, 2**128 - 1 - l) for k, l in SMALL_PAIRS)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_random_points_of_curve_and_twist(seed):
     rng = random.Random(seed)

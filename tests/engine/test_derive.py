@@ -32,6 +32,7 @@ def both_prime(p, trace, h):
     return all(n % h == 0 and all(n // h % d for d in range(2, n // h)) for n in orders)
 
 
+@pytest.mark.slow
 @needs("gp")
 @pytest.mark.parametrize("p", [1019, 2039, 4091])
 def test_the_whole_search_on_a_small_field(p):
@@ -47,6 +48,7 @@ def test_the_whole_search_on_a_small_field(p):
     assert found == f"A = {a}, d = {-(a + 2) // 4}, trace {t:#x}: the least\n"
 
 
+@pytest.mark.slow
 @needs("gp")
 def test_a_search_resumes_where_it_stopped(tmp_path):
     search, state = ("derive", "--prime", 2**31 - 1, "--verbose"), tmp_path / "state.json"

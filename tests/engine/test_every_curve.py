@@ -29,6 +29,7 @@ def scalars(curve):
     return [*(rng.randrange(n) for _ in range(4)), *edges]
 
 
+@pytest.mark.slow
 @curves("weierstrass", "edwards")
 def test_group_routines(curve):
     n, h, ks = curve.order, curve.cofactor, scalars(curve)

@@ -130,6 +130,7 @@ class Montgomery(Formulas):
 MODELS = {"weierstrass": Weierstrass, "edwards": Edwards, "montgomery": Montgomery}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tuning", range(len(Tuning)), ids=list(Tuning))
 @pytest.mark.parametrize("name", sorted(FUSED_CURVES))
 def test_fused_steps_on_limb_edges(name, tuning):

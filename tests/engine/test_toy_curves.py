@@ -82,6 +82,7 @@ def test_every_pair_of_points(toy):
     )
 
 
+@pytest.mark.slow
 @toys(QUICK, SLOW)
 def test_every_scalar_on_every_point(toy):
     engine, records = Engine(toy.curve), [toy.record(point) for point in toy.points]
@@ -138,6 +139,7 @@ def x_multiples(toy, x, count):
     return [book.record(p and (p[0], book.number(0))) for p in points]
 
 
+@pytest.mark.slow
 @toys([*X_LINES, *(toy for toy in QUICK if toy.book.model == "weierstrass")])
 def test_every_scalar_on_every_x(toy):
     engine, n, h = Engine(toy.curve), toy.curve.order, toy.curve.cofactor

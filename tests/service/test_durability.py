@@ -56,6 +56,7 @@ def test_a_run_finishes_after_kill_9(start, paused, killed):
     assert service.ended(run_id)["verdict"] == "pass"
 
 
+@pytest.mark.slow
 def test_a_run_that_keeps_crashing_ends_as_an_error(start, paused):
     service = start()
     run_id = service.submit(paused.url)
@@ -185,6 +186,7 @@ def test_retention_takes_only_old_finished_runs(unstarted, monkeypatch):
     ]
 
 
+@pytest.mark.slow
 def test_retention_is_off_unless_set(start, serve):
     service = start()
     run_id = service.ended(service.submit(serve(right).url))["id"]

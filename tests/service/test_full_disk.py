@@ -65,6 +65,7 @@ def run_ids(disk, tmp_path):
     return ids
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "restart",
     [

@@ -13,6 +13,7 @@ from tests.support import needs
 FILE = "/api/v1/vectors/P-256/double"
 
 
+@pytest.mark.slow
 @needs("taskset")
 def test_a_dozen_cold_downloads_share_one_small_pool(start):
     two_processors = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
@@ -85,6 +86,7 @@ def request_for(path):
     return f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
 
 
+@pytest.mark.slow
 def test_stalled_readers_of_an_archive_hold_up_nobody(start, cleanup):
     service = start()
     for _ in range(12):

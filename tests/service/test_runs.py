@@ -105,6 +105,7 @@ def test_listing_cancelling_and_deleting(start, paused):
     assert any(line.get("status") == 429 for line in lines)
 
 
+@pytest.mark.slow
 def test_a_stuck_endpoint_does_not_hold_up_others(start, serve, paused):
     service = start(parallel_runs=4, reply_timeout=300)
     spellings = ["", "#0", "?n=1", "path", "./"]

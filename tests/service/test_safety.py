@@ -1,5 +1,7 @@
 """The service's guards, against mocks on loopback."""
 
+import pytest
+
 from tests.service.harness import right
 
 SECRET = "correct-horse-battery-staple"
@@ -48,6 +50,7 @@ def test_the_token_guards_writes_and_listing(start, serve):
     assert service.ended(run["id"])["verdict"] == "pass"
 
 
+@pytest.mark.slow
 def test_headers_are_sent_and_then_exist_nowhere(start, serve):
     def echo(request):
         if request["op"] == "hello":

@@ -22,6 +22,7 @@ MORE = ("secp256k1", "secp224k1", "ed-256-mers", "m-256-mers", "chs-1271", "jac2
 WITH_ARITHMETIC = ("brainpoolP160r1", *MORE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [

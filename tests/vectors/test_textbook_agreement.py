@@ -78,6 +78,7 @@ def disagreements(curve, limit=None, seed="0", suites=None, ops=other_ops):
     return wrong
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("curve", [SMALL_CURVES[i] for i in (0, 4, 5)], ids=str)
 def test_every_case_of_a_small_curve(curve):
     assert disagreements(curve) == []
