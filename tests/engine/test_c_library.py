@@ -132,15 +132,23 @@ def leaks(lines):
     """Instructions that branch or divide, or whose address is not an argument plus a constant."""
     pointers = {"rip", "rsp", "rdi", "rsi", "rdx"}
     for line in lines:
-        mnemonic, *operands = line.replace(",", " ").split()
+        mnemonic, _, rest = line.strip().partition(" ")
+        operands = rest.split(", ")
         addresses = [] if mnemonic == "lea" else re.findall(r"\[(\w+)(.*?)\]", line)
         if re.match(r"j|call|loop|i?div|rep", mnemonic) or not all(
-            base in pointers and re.fullmatch(r"(\+(\d+|\.L\w+))*", rest)
-            for base, rest in addresses
+            base in pointers and re.fullmatch(r"(\+(\d+|\.L\w+))*", offset)
+            for base, offset in addresses
         ):
             yield line
-        written = operands[: 1 + (mnemonic == "mulx")]
-        pointers -= {f"r{name[1:]}" for name in written} - {"rsp"}
+        is_copy = mnemonic == "mov" and operands[1] in pointers
+        pointers -= set(map(whole, operands[: 1 + (mnemonic == "mulx")])) - {"rsp"}
+        if is_copy:  # to another register, or to a slot of the stack
+            pointers.add(operands[0])
+
+
+def whole(operand):
+    """The 64-bit register of which this is a part. A place in memory stays as it is."""
+    return re.sub(r"^e(\w\w)$", r"r\1", re.sub(r"^(r\d+)[dwb]$", r"\1", operand))
 
 
 @pytest.mark.parametrize(
@@ -150,6 +158,8 @@ def leaks(lines):
         ["mov rax, [rsi+rcx]"],
         ["mov edx, 38", "mov rax, [rdx+8]"],
         ["mov rax, [r8]"],
+        ["mov r8, rdi", "mov rax, [r8]", "add r8d, eax", "mov rax, [r8]"],
+        ["mov [rsp+8], rdi", "mov [rsp+8], rax", "mov rcx, [rsp+8]", "mov rax, [rcx]"],
         ["lea rsi, [rsi+rax]", "mov rax, [rsi]"],
     ],
 )

@@ -50,6 +50,9 @@ static const generated_field *generated_for(const limb *p) {
 
 void cp_field_choose_products(field *f, bool for_intel) {
     const generated_field *generated = generated_for(f->p);
+    if (!generated) {
+        return;
+    }
     const bool has_own = for_intel && generated->on_intel.mul;
     const field_kernels *chosen = has_own ? &generated->on_intel : &generated->op;
     f->op.mul = chosen->mul;

@@ -7,7 +7,7 @@
 
 bool cp_is_intel_processor(void);
 
-/* Gives F_p the assembly's mul and sqr, which it must have. Both kinds run on any processor. */
+/* Gives F_p the assembly's mul and sqr, if it has any. Both kinds run on any processor. */
 void cp_field_choose_products(field *f, bool for_intel);
 
 /* Sets up F_p. Returns false unless p is odd, above 3, of at most CP_PRIME_LIMBS limbs, and has
